@@ -1,0 +1,43 @@
+# Third-party libraries. Most come from the system. laz-perf and Highway come from the conda-forge
+# packages that tools/setup puts in .deps/native, or else from their pinned sources.
+
+list(APPEND CMAKE_PREFIX_PATH "${PROJECT_SOURCE_DIR}/.deps/native")
+
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
+find_package(fmt 8 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
+
+include(FetchContent)
+
+find_package(LAZPERF 3.4 QUIET CONFIG)
+if(NOT LAZPERF_FOUND)
+  # SOURCE_SUBDIR names a folder with no CMakeLists.txt: laz-perf's own would add its tests and tools.
+  FetchContent_Declare(lazperf SOURCE_SUBDIR none
+    GIT_REPOSITORY https://github.com/hobuinc/laz-perf.git GIT_TAG 3.4.0 GIT_SHALLOW ON)
+  FetchContent_MakeAvailable(lazperf)
+  file(GLOB lazperf_sources
+    "${lazperf_SOURCE_DIR}/cpp/lazperf/*.cpp" "${lazperf_SOURCE_DIR}/cpp/lazperf/detail/*.cpp")
+  add_library(lazperf STATIC ${lazperf_sources})
+  target_include_directories(lazperf SYSTEM PUBLIC "${lazperf_SOURCE_DIR}/cpp")
+  target_compile_options(lazperf PRIVATE -w)
+  add_library(LAZPERF::lazperf ALIAS lazperf)
+endif()
+
+find_package(hwy 1.2 QUIET CONFIG)
+if(NOT hwy_FOUND)
+  foreach(part CONTRIB EXAMPLES INSTALL TESTS)
+    set(HWY_ENABLE_${part} OFF CACHE BOOL "")
+  endforeach()
+  FetchContent_Declare(hwy SYSTEM
+    GIT_REPOSITORY https://github.com/google/highway.git GIT_TAG 1.4.0 GIT_SHALLOW ON)
+  FetchContent_MakeAvailable(hwy)
+  target_compile_options(hwy PRIVATE -w)
+  if(NOT TARGET hwy::hwy)
+    add_library(hwy::hwy ALIAS hwy)
+  endif()
+endif()
