@@ -1,0 +1,33 @@
+// Writes LAS and LAZ files.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+
+#include "las/envelope.hpp"
+#include "las/error.hpp"
+#include "las/fields.hpp"
+#include "las/parallel_for.hpp"
+
+namespace onepath::las {
+
+// One dense, raw value a point.
+struct Column {
+  std::string name;
+  Type type;
+  const void* data;
+};
+
+// Writes `count` records, laid out as `envelope` says (null means all zero), with `columns` laid
+// over them. A column named as a standard field overwrites it and must have its type. One named as
+// an extra field replaces it, unscaled. The others become new extra bytes, in order.
+//
+// A failure can leave a partial file, which has no LAS signature.
+void write(const std::filesystem::path& path, bool compressed, const Envelope& envelope,
+           const std::byte* records, std::uint64_t count, std::span<const Column> columns,
+           const ParallelFor& parallel_for);
+
+}  // namespace onepath::las
