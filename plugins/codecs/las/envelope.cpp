@@ -1,0 +1,89 @@
+// What an envelope says of its points: their fields and their CRS.
+#include "las/envelope.hpp"
+
+#include <utility>
+
+#include "las/bytes.hpp"
+#include "las/extra_bytes.hpp"
+#include "las/geo_keys.hpp"
+#include "las/header.hpp"
+#include "las/point_format.hpp"
+#include "las/wkt.hpp"
+
+namespace onepath::las {
+namespace {
+
+constexpr std::string_view projection = "LASF_Projection";
+constexpr std::uint16_t wkt_id = 2112;
+constexpr std::uint16_t geo_keys_id = 34735;
+constexpr std::uint16_t geo_strings_id = 34737;
+
+// An EVLR comes first: it is how a CRS is corrected without rewriting the points.
+std::span<const std::byte> payload(const Envelope& envelope, std::string_view user,
+                                   std::uint16_t id) {
+  for (const std::vector<Vlr>* list : {&envelope.evlrs, &envelope.vlrs}) {
+    for (const Vlr& vlr : *list) {
+      if (vlr.is(user, id) && !vlr.bytes().empty()) return vlr.bytes();
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Vlr Vlr::make(std::string_view user, std::uint16_t id, std::string_view text, Bytes content) {
+  return {.user_id = padded<sizeof user_id>(user),
+          .record_id = id,
+          .description = padded<sizeof description>(text),
+          .payload = std::make_shared<const Bytes>(std::move(content))};
+}
+
+std::string_view Vlr::user() const { return unpadded(user_id); }
+
+bool Vlr::is(std::string_view owner, std::uint16_t id) const {
+  return record_id == id && user() == owner;
+}
+
+std::span<const std::byte> Vlr::bytes() const {
+  return payload ? std::span(*payload) : std::span<const std::byte>();
+}
+
+Envelope Envelope::make(int point_format, const std::array<double, 3>& scale,
+                        const std::array<double, 3>& offset) {
+  const PointFormat& format = PointFormat::of(point_format);
+  Envelope envelope;
+  envelope.point_format = static_cast<std::uint8_t>(point_format);
+  envelope.record_length = format.size;
+  envelope.scale = scale;
+  envelope.offset = offset;
+  envelope.global_encoding = format.extended ? crs_is_wkt : 0;
+  envelope.system_id = padded<sizeof system_id>("OTHER");
+  check_layout(envelope);
+  return envelope;
+}
+
+std::vector<Field> Envelope::fields() const {
+  std::vector<Field> all = PointFormat::of(point_format).fields();
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    all[axis].scale = scale[axis];
+    all[axis].bias = offset[axis];
+  }
+  for (ExtraField& extra : extra_fields(*this)) all.push_back(std::move(extra.field));
+  return all;
+}
+
+Crs Envelope::crs() const {
+  const auto wkt_of = [&](std::string_view user) {
+    return crs_from_wkt(unpadded(as_text(payload(*this, user, wkt_id))));
+  };
+  std::optional<Crs> wkt = wkt_of(projection);
+  if (!wkt) wkt = wkt_of("liblas");
+  const std::optional<Crs> keys = crs_from_geo_keys(
+      payload(*this, projection, geo_keys_id), as_text(payload(*this, projection, geo_strings_id)));
+
+  // Keys with no EPSG code say less than text does, whichever the header prefers.
+  const bool keys_first = !(global_encoding & crs_is_wkt) && keys && keys->epsg;
+  return wkt && !keys_first ? *wkt : keys.value_or(Crs());
+}
+
+}  // namespace onepath::las

@@ -1,0 +1,126 @@
+// Turns extra-bytes descriptors into uniquely named fields.
+#include "las/extra_bytes.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "las/bytes.hpp"
+#include "las/fail.hpp"
+#include "las/point_format.hpp"
+
+namespace onepath::las {
+namespace {
+
+constexpr std::string_view owner = "LASF_Spec";
+constexpr std::uint16_t record_id = 4;
+constexpr std::size_t name_size = sizeof(Descriptor::name);
+constexpr unsigned scalar_types = 10;
+constexpr unsigned has_scale = 1U << 3;
+constexpr unsigned has_offset = 1U << 4;
+
+std::vector<Descriptor> declared_descriptors(const Envelope& envelope) {
+  std::vector<Descriptor> descriptors;
+  for (const std::vector<Vlr>* list : {&envelope.vlrs, &envelope.evlrs}) {
+    for (const Vlr& vlr : *list) {
+      if (!describes_extra_bytes(vlr)) continue;
+      Unpacker unpack(vlr.bytes());
+      while (unpack.rest().size() >= sizeof(Descriptor)) unpack(descriptors.emplace_back());
+    }
+  }
+  return descriptors;
+}
+
+std::optional<Field> field_of(const Descriptor& descriptor, std::uint32_t offset) {
+  if (descriptor.data_type > 3 * scalar_types) return std::nullopt;
+  Field field{.name = std::string(unpadded(descriptor.name)), .offset = offset, .extra = true};
+  if (descriptor.data_type == 0) {
+    field.count = descriptor.options;
+    return field;
+  }
+  field.type = static_cast<Type>((descriptor.data_type - 1U) % scalar_types);
+  field.count = (descriptor.data_type - 1U) / scalar_types + 1;
+  if ((descriptor.options & has_scale) && std::isnormal(descriptor.scale[0])) {
+    field.scale = descriptor.scale[0];
+  }
+  if ((descriptor.options & has_offset) && std::isfinite(descriptor.offset[0])) {
+    field.bias = descriptor.offset[0];
+  }
+  return field;
+}
+
+// Describes as many of `bytes` as one descriptor safely can. Their number goes where other types
+// keep flags, and laspy fails on a number that looks like a scale or an offset flag.
+Descriptor describe_raw(std::uint32_t bytes) {
+  constexpr unsigned flags = has_scale | has_offset;
+  unsigned count = std::min(bytes, 255U);
+  while (count & flags) --count;
+  return {.options = static_cast<std::uint8_t>(count), .name = padded<name_size>("undocumented")};
+}
+
+// The first holder of a name keeps it. A descriptor is renamed only where another has its name,
+// which readers cannot cope with once both are in one record.
+void make_names_unique(std::vector<ExtraField>& extras, const std::vector<Field>& standard) {
+  std::set<std::string> given;
+  for (const Field& field : standard) given.insert(field.name);
+  std::set<std::string> taken = given;
+  for (const ExtraField& extra : extras) taken.insert(extra.field.name);
+
+  std::set<std::string> described;
+  std::map<std::string, int> last_suffix;
+  for (ExtraField& extra : extras) {
+    std::string& name = extra.field.name;
+    const bool repeated = !described.insert(name).second;
+    if (!name.empty() && given.insert(name).second) continue;
+
+    const std::string stem = name.empty() ? "unnamed" : name;
+    int& number = last_suffix.try_emplace(stem, 1).first->second;
+    for (name = stem; !taken.insert(name).second;) {
+      const std::string suffix = fmt::format("_{}", ++number);
+      name = stem.substr(0, name_size - suffix.size()) + suffix;
+    }
+    if (repeated) extra.descriptor.name = padded<name_size>(name);
+  }
+}
+
+}  // namespace
+
+Descriptor Descriptor::make(std::string_view name, Type type) {
+  if (name.empty() || name.size() > name_size || name.find('\0') != std::string_view::npos) {
+    fail("LAS cannot store the column name '{}': give it one of 1 to {} bytes", unpadded(name),
+         name_size);
+  }
+  return {.data_type = static_cast<std::uint8_t>(static_cast<int>(type) + 1),
+          .name = padded<name_size>(name)};
+}
+
+bool describes_extra_bytes(const Vlr& vlr) { return vlr.is(owner, record_id); }
+
+Vlr make_extra_bytes_record(std::span<const Descriptor> descriptors) {
+  const std::span<const std::byte> bytes = std::as_bytes(descriptors);
+  return Vlr::make(owner, record_id, "Extra bytes", Bytes(bytes.begin(), bytes.end()));
+}
+
+std::vector<ExtraField> extra_fields(const Envelope& envelope) {
+  const PointFormat& format = PointFormat::of(envelope.point_format);
+  std::vector<ExtraField> extras;
+  std::uint32_t end = format.size;
+  const auto add = [&](const Descriptor& descriptor) {
+    const std::optional<Field> field = field_of(descriptor, end);
+    if (!field || end + field->size() > envelope.record_length) return false;
+    if (field->size() > 0) extras.push_back({*field, descriptor});
+    end += field->size();
+    return true;
+  };
+  for (const Descriptor& descriptor : declared_descriptors(envelope)) {
+    if (!add(descriptor)) break;
+  }
+  while (end < envelope.record_length) add(describe_raw(envelope.record_length - end));
+  make_names_unique(extras, format.fields());
+  return extras;
+}
+
+}  // namespace onepath::las

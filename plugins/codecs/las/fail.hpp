@@ -1,0 +1,17 @@
+// Throws an Error with a formatted message.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "las/error.hpp"
+
+namespace onepath::las {
+
+template <class... Args>
+[[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
+  throw Error(fmt::format(format, std::forward<Args>(args)...));
+}
+
+}  // namespace onepath::las
