@@ -18,6 +18,9 @@ constexpr std::uint32_t table_version = 0;
 constexpr std::uint64_t table_head_size = 8;
 constexpr std::uint64_t max_entry_size = 16;  // two coded 32-bit integers
 
+// Writers disagree on what an empty cloud's point data looks like, but none makes it this long.
+constexpr std::uint64_t max_empty_size = 1024;
+
 // The coder's probabilities stop short of 1, so even copies of one point take about a byte a
 // thousand. This keeps a false count from becoming a huge allocation.
 constexpr std::uint64_t max_points_a_byte = 2048;
@@ -69,7 +72,7 @@ std::vector<Chunk> read_chunk_table(const InputFile& file, const Envelope& envel
                                     std::uint64_t start, std::uint64_t end) {
   const std::uint32_t chunk_size = read_laz_record(envelope);
   const std::uint64_t promised = envelope.point_count;
-  if (promised == 0) return {};  // writers disagree on what an empty table looks like
+  if (promised == 0 && end - start <= max_empty_size) return {};
 
   const bool variable = chunk_size == variable_chunks;
   const bool layered = PointFormat::of(envelope.point_format).extended;

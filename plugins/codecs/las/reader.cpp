@@ -20,9 +20,13 @@ constexpr std::uint64_t stored_chunk_bytes = 4U << 20;
 // Cuts uncompressed points into chunks too, so that both kinds of file are read alike.
 std::vector<Chunk> stored_chunks(const Envelope& envelope, std::uint64_t start, std::uint64_t end) {
   const std::uint64_t length = envelope.record_length;
-  if (const std::uint64_t room = (end - start) / length; envelope.point_count > room) {
+  const std::uint64_t room = (end - start) / length;
+  if (envelope.point_count > room) {
     fail("truncated: the header promises {} points, but the file holds {}", envelope.point_count,
          room);
+  }
+  if (envelope.point_count == 0 && room > 0) {
+    fail("the header counts 0 points, but {} follow, as when writing is interrupted", room);
   }
   std::vector<Chunk> chunks;
   for (std::uint64_t row = 0; row < envelope.point_count; row += chunks.back().rows) {
