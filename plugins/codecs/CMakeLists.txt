@@ -1,12 +1,14 @@
 # File formats. These libraries depend on neither the engine nor the SDK.
 
 add_library(onepath_las STATIC
+  las/byte_coder.cpp
   las/bytes.cpp
   las/chunk_appender.cpp
   las/chunk_codec.cpp
   las/chunk_table.cpp
   las/envelope.cpp
   las/extra_bytes.cpp
+  las/extra_layers.cpp
   las/fields.cpp
   las/file.cpp
   las/geo_keys.cpp

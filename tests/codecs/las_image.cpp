@@ -132,7 +132,7 @@ std::string LasImage::laz(const std::vector<std::uint32_t>& chunk_rows, bool var
     const std::size_t start = data.size();
     // laz-perf has no coder for waveform formats, whose chunks are left empty.
     if (auto coder = lazperf::build_las_compressor(append, format, length - format_sizes[format])) {
-      for (std::uint32_t row = 0; row < rows; ++row) next = coder->compress(next);
+      for (std::uint32_t row = 0; row < rows; ++row, next += length) coder->compress(next);
       coder->done();
     }
     chunks.push_back({rows, data.size() - start});

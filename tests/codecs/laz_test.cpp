@@ -1,6 +1,7 @@
 // The kinds of LAZ that are read and written, and those that are refused.
 #include <algorithm>
 #include <mutex>
+#include <random>
 
 #include "las_fixture.hpp"
 #include "support/scratch_folder.hpp"
@@ -15,6 +16,25 @@ TEST_CASE("random records on all scanner channels, with extra bytes, survive com
     CHECK(cloud.envelope.compressed);
     CHECK((cloud.records == image.records));
     CHECK((decode(encode(cloud, true)).records == image.records));
+  }
+}
+
+TEST_CASE("extra bytes are encoded to the very bytes that laz-perf gives") {
+  // From noise to runs so long that the models saturate, on the scanner channel too.
+  for (const unsigned run : {1, 3, 200, 40'000}) {
+    for (const std::uint32_t rows : {1, 2, 3, 50'000}) {
+      CAPTURE(run);
+      CAPTURE(rows);
+      LasImage image(4, 7, rows, 6);
+      std::mt19937 random(run);
+      for (std::size_t i = image.length; i < image.records.size(); ++i) {
+        if (random() % run != 0) image.records[i] = image.records[i - image.length];
+      }
+      const auto point_data = [](const std::string& file) {
+        return file.substr(peek<std::uint32_t>(file, at::points) + 8);
+      };
+      CHECK((point_data(encode(decode(image.las()), true)) == point_data(image.laz({rows}))));
+    }
   }
 }
 

@@ -53,14 +53,16 @@ void ChunkDecoder::finish() const {
   }
 }
 
-ChunkEncoder::ChunkEncoder(const Envelope& envelope)
+ChunkEncoder::ChunkEncoder(const Envelope& envelope, std::size_t rows)
     : record_length_(envelope.record_length),
       layered_(PointFormat::of(envelope.point_format).extended) {
   const auto append = [this](const unsigned char* data, std::size_t size) {
     Packer(chunk_).append(std::as_bytes(std::span(data, size)));
   };
   const std::size_t extra_bytes = record_length_ - PointFormat::of(envelope.point_format).size;
-  compressor_ = lazperf::build_las_compressor(append, envelope.point_format, extra_bytes);
+  if (layered_ && extra_bytes > 0) extra_layers_.emplace(envelope, rows);
+  compressor_ =
+      lazperf::build_las_compressor(append, envelope.point_format, layered_ ? 0 : extra_bytes);
 }
 
 void ChunkEncoder::encode(std::span<std::byte> records) {
@@ -68,11 +70,12 @@ void ChunkEncoder::encode(std::span<std::byte> records) {
     if (layered_) clear_negative_zero_time(&records[at]);
     compressor_->compress(reinterpret_cast<const char*>(&records[at]));
   }
+  if (extra_layers_) extra_layers_->add(records);
 }
 
 Bytes ChunkEncoder::finish() {
   compressor_->done();
-  return std::move(chunk_);
+  return extra_layers_ ? extra_layers_->complete(chunk_) : std::move(chunk_);
 }
 
 }  // namespace onepath::las

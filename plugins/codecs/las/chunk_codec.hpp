@@ -8,6 +8,7 @@
 
 #include "las/coded_stream.hpp"
 #include "las/envelope.hpp"
+#include "las/extra_layers.hpp"
 #include "las/layers.hpp"
 
 namespace lazperf {
@@ -36,7 +37,7 @@ class ChunkDecoder {
 
 class ChunkEncoder {
  public:
-  explicit ChunkEncoder(const Envelope& envelope);
+  ChunkEncoder(const Envelope& envelope, std::size_t rows);  // at least one
   ChunkEncoder(const ChunkEncoder&) = delete;
   ChunkEncoder& operator=(const ChunkEncoder&) = delete;
 
@@ -46,6 +47,7 @@ class ChunkEncoder {
  private:
   std::size_t record_length_;
   bool layered_;
+  std::optional<ExtraLayers> extra_layers_;
   Bytes chunk_;
   std::shared_ptr<lazperf::las_compressor> compressor_;
 };

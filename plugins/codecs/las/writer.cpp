@@ -116,7 +116,7 @@ Bytes make_chunk(const Envelope& output, const RecordAssembler& assembler, std::
     return chunk;
   }
   Bytes buffer(step * length);
-  ChunkEncoder encoder(output);
+  ChunkEncoder encoder(output, end - first);
   for (std::uint64_t row = first; row < end; row += step) {
     encoder.encode(assemble(row, buffer.data()));
   }
