@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <vector>
 
 namespace onepath::las {
@@ -34,8 +35,8 @@ class Model {
     if (--countdown_ > 0) return;
     total_ += period_;
     if (total_ > certain) {
-      total_ = 0;
-      for (std::uint32_t& times : counts_) total_ += times = (times + 1) / 2;
+      for (std::uint32_t& times : counts_) times = (times + 1) / 2;
+      total_ = std::accumulate(counts_.begin(), counts_.end(), 0U);
     }
     divide();
     countdown_ = period_ = std::min(period_ * 5 / 4, 8 * (alphabet + 6));
@@ -83,8 +84,8 @@ Bytes code_bytes(std::span<const std::uint8_t> symbols, std::span<const std::uin
     const std::uint32_t symbol = symbols[i];
     Model& model = models[contexts[i]];
     const std::uint32_t unit = length >> precision;
-    const std::uint32_t remainder =
-        length & (certain - 1) * ((symbol + 1) / alphabet);  // to the last
+    const std::uint32_t is_last = (symbol + 1) / alphabet;  // that one gets what rounding leaves
+    const std::uint32_t remainder = (length % certain) * is_last;
     steps[position] += model.start(symbol) * unit;
     length = (model.start(symbol + 1) - model.start(symbol)) * unit + remainder;
     const unsigned due = unsigned{length < min_length} + unsigned{length < (min_length >> 8)};
