@@ -8,10 +8,18 @@ option(ONEPATH_WERROR "Treat compiler warnings as errors" OFF)
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Toolchain)
 include(Dependencies)
+include(Bundle)
+include(OnepathModules)
 
+add_subdirectory(core)
+add_subdirectory(backends)
 add_subdirectory(plugins/codecs)
+add_subdirectory(plugins/points)
+add_subdirectory(tools/cli)
 
 if(ONEPATH_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+onepath_add_bundle_target()

@@ -1,0 +1,49 @@
+# Functions that build plugins and backends. Neither kind links the core.
+
+function(_onepath_add_module target file_name folder)
+  add_library(${target} MODULE ${ARGN})
+  target_link_libraries(${target} PRIVATE onepath::sdk)
+  set(exports "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map")
+  target_link_options(${target} PRIVATE "LINKER:--version-script=${exports}" "LINKER:--as-needed")
+  set_target_properties(${target} PROPERTIES
+    PREFIX ""
+    OUTPUT_NAME "${file_name}"
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}")
+  onepath_bundle(${target} "${folder}")
+endfunction()
+
+# onepath_add_plugin(NAME [FOLDER dir] [SOURCES file...] [CPU_SOURCES file...] [CUDA_SOURCES file...])
+#
+# Builds NAME.cpu.so, as the target NAME_cpu, from SOURCES and CPU_SOURCES. Where there is a CUDA
+# compiler, it also builds NAME.cuda.so, as NAME_cuda, from SOURCES and CUDA_SOURCES.
+function(onepath_add_plugin name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER" "SOURCES;CPU_SOURCES;CUDA_SOURCES")
+  if(NOT arg_FOLDER)
+    set(arg_FOLDER lib/onepath/plugins)
+  endif()
+  set(identity "ONEPATH_PLUGIN_NAME=\"${name}\"" "ONEPATH_PLUGIN_VERSION=\"${PROJECT_VERSION}\"")
+
+  # Compilers fuse a * b + c differently. With that off, both paths round alike.
+  _onepath_add_module(${name}_cpu ${name}.cpu ${arg_FOLDER} ${arg_SOURCES} ${arg_CPU_SOURCES})
+  target_compile_definitions(${name}_cpu PRIVATE ${identity})
+  target_compile_options(${name}_cpu PRIVATE -ffp-contract=off)
+
+  if(ONEPATH_CUDA AND (arg_SOURCES OR arg_CUDA_SOURCES))
+    foreach(source IN LISTS arg_SOURCES)
+      cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE absolute)
+      set(wrapper "${CMAKE_CURRENT_BINARY_DIR}/${source}.cu")
+      file(CONFIGURE OUTPUT "${wrapper}" CONTENT "#include \"${absolute}\"\n")
+      list(APPEND arg_CUDA_SOURCES "${wrapper}")
+    endforeach()
+    _onepath_add_module(${name}_cuda ${name}.cuda ${arg_FOLDER} ${arg_CUDA_SOURCES})
+    target_compile_definitions(${name}_cuda PRIVATE ${identity})
+    target_compile_options(${name}_cuda PRIVATE
+      --fmad=false --extended-lambda --expt-relaxed-constexpr -Xcompiler=-ffp-contract=off)
+  endif()
+endfunction()
+
+# onepath_add_backend(NAME file...) builds NAME.backend.so, as the target NAME_backend.
+function(onepath_add_backend name)
+  _onepath_add_module(${name}_backend ${name}.backend lib/onepath/backends ${ARGN})
+  target_compile_definitions(${name}_backend PRIVATE "ONEPATH_BACKEND_VERSION=\"${PROJECT_VERSION}\"")
+endfunction()

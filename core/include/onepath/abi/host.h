@@ -1,0 +1,81 @@
+/* What onepath offers to plugins and backends. */
+#ifndef ONEPATH_ABI_HOST_H
+#define ONEPATH_ABI_HOST_H
+
+#include <onepath/abi/operator.h>
+
+/* Functions that return a status leave their message in `last_error`, so a caller can simply pass
+ * the status up. Pointers that they hand out last until the value changes or the call ends. Only
+ * `fail`, `last_error`, `progress` and `warn` may be used inside a parallel loop. */
+typedef struct onepath_host {
+  size_t struct_size;
+  uint32_t abi_version;
+
+  /* Errors. The message is the calling thread's own. `fail` returns `status`. */
+  onepath_status (*fail)(onepath_status status, const char* message);
+  const char* (*last_error)(void);
+
+  /* A validated parameter or its default; NULL if it has neither. */
+  const onepath_datum* (*param)(const onepath_call* call, const char* name);
+
+  /* Looking at a value. A NULL `buffer` names the value's own attributes. */
+  const char* (*kind)(const onepath_value* value);
+  const char* (*buffer_name)(const onepath_value* value, size_t index); /* NULL past the last */
+  /* Fills `out`, up to the `struct_size` that the caller set. */
+  onepath_status (*get_buffer)(const onepath_call* call, const onepath_value* value,
+                               const char* name, onepath_buffer* out);
+  const char* (*attribute_name)(const onepath_value* value, const char* buffer, size_t index);
+  const onepath_datum* (*attribute)(const onepath_value* value, const char* buffer,
+                                    const char* name);
+  void* (*attachment)(const onepath_value* value, const char* name);
+
+  /* Describing an output: in a plan, or in the kernel of an operator with dynamic outputs. A buffer
+   * replaces one of the same name, attributes included. */
+  onepath_status (*inherit)(onepath_call* call, onepath_value* output, const onepath_value* input);
+  onepath_status (*add_buffer)(onepath_call* call, onepath_value* output, const char* name,
+                               onepath_dtype dtype, int32_t rank, const int64_t* shape);
+  /* Shares the storage of `source`'s buffer, from `offset` bytes after its first element. `layout`
+   * gives the name, type, shape and strides. This is also how a kernel trims an upper bound. */
+  onepath_status (*add_view)(onepath_call* call, onepath_value* output,
+                             const onepath_buffer* layout, const onepath_value* source,
+                             const char* source_buffer, int64_t offset);
+  /* Kernels only: takes over `buffer->data`. `release(owner)` is called once, also on failure. */
+  onepath_status (*adopt_buffer)(onepath_call* call, onepath_value* output,
+                                 const onepath_buffer* buffer, void* owner,
+                                 onepath_release* release);
+  onepath_status (*remove_buffer)(onepath_call* call, onepath_value* output, const char* name);
+  onepath_status (*set_attribute)(onepath_call* call, onepath_value* output, const char* buffer,
+                                  const char* name, const onepath_datum* datum);
+  /* An opaque object that holds `bytes` of memory and goes wherever the value is inherited.
+   * `release(object)` is called once, also on failure. */
+  onepath_status (*attach)(onepath_call* call, onepath_value* output, const char* name,
+                           void* object, size_t bytes, onepath_release* release);
+
+  /* Planning. Only the buffers that some step reads are loaded, uploaded or downloaded. */
+  onepath_status (*read)(onepath_call* call, const onepath_value* input, const char* buffer);
+  onepath_status (*reserve_scratch)(onepath_call* call, size_t bytes);
+  /* The expected time on one CPU thread, or on a whole device of another flavour. */
+  onepath_status (*estimate)(onepath_call* call, const char* flavour, double seconds);
+  onepath_status (*rule_out)(onepath_call* call, const char* flavour, const char* reason);
+  onepath_status (*count_items)(onepath_call* call, uint64_t items); /* readers: points, pixels */
+
+  /* Running. Scratch memory is the backend's, is aligned to 256 bytes, and lasts until the
+   * kernel's queued work has ended. Asking for more than was reserved costs an allocation. */
+  onepath_status (*scratch)(onepath_call* call, size_t bytes, void** memory);
+  /* Waits for the kernel's queued work, and copies at most 4 KiB to the host. */
+  onepath_status (*read_back)(onepath_call* call, void* to, const void* from, size_t bytes);
+  /* Runs `body` for each index below `count`, on the job's threads. It stops early when an item
+   * fails or the job is cancelled. A loop inside a loop runs on the calling thread. */
+  onepath_status (*parallel_for)(onepath_call* call, size_t count, onepath_loop_body* body,
+                                 void* context);
+  /* An object for each key and stream, such as a library's handle. It is made on first use, and
+   * released before the backend closes. */
+  onepath_status (*state)(onepath_call* call, const char* key,
+                          onepath_status (*create)(onepath_call* call, void** object),
+                          onepath_release* release, void** object);
+  onepath_status (*progress)(onepath_call* call, double fraction); /* may be ONEPATH_CANCELLED */
+  onepath_status (*warn)(onepath_call* call, const char* message);
+  onepath_status (*set_result)(onepath_call* call, const char* name, const onepath_datum* datum);
+} onepath_host;
+
+#endif

@@ -1,0 +1,102 @@
+/* What a plugin tells onepath: declarations, plans and kernels. */
+#ifndef ONEPATH_ABI_OPERATOR_H
+#define ONEPATH_ABI_OPERATOR_H
+
+#include <onepath/abi/types.h>
+
+/* One step of one job. onepath owns it, and it is valid until the function that got it returns. */
+typedef struct onepath_call {
+  size_t struct_size;
+  size_t input_count;
+  const onepath_value* const* inputs;
+  size_t output_count;
+  onepath_value* const*
+      outputs;           /* empty at first; the plan describes them, the kernel fills them */
+  const char* path;      /* a reader's file; the temporary file that a writer's kernel must fill */
+  const char* extension; /* of that file's final name: lower case, no dot */
+  int32_t threads;       /* how many threads `parallel_for` uses */
+  int32_t device;        /* kernels only; it is the calling thread's current device */
+  void* stream;          /* kernels only: the native stream, such as a cudaStream_t, or NULL */
+} onepath_call;
+
+typedef onepath_status onepath_call_function(onepath_call* call);
+
+enum {
+  ONEPATH_PARAM_REQUIRED = 1,
+  ONEPATH_PARAM_LIST = 2, /* a single value is taken as a list of one */
+  ONEPATH_PARAM_MINIMUM = 4,
+  ONEPATH_PARAM_MAXIMUM = 8,
+  ONEPATH_PARAM_ABOVE_MINIMUM = 16 /* the minimum itself is not allowed */
+};
+
+typedef struct onepath_param {
+  size_t struct_size;
+  const char* name;
+  const char* doc;
+  onepath_datum_type type;
+  uint32_t flags;
+  const char* default_json; /* NULL: none */
+  double minimum;
+  double maximum;
+  const char* const* choices; /* NULL: any string */
+  const char* excludes;       /* a parameter that must not be given along with this one, or NULL */
+} onepath_param;
+
+enum {
+  ONEPATH_PORT_OPTIONAL = 1, /* trailing inputs only */
+  ONEPATH_PORT_REPEATED = 2  /* the last input only */
+};
+
+typedef struct onepath_port {
+  size_t struct_size;
+  const char* name;
+  const char* kind; /* NULL: any kind; such an output has the kind of the first input */
+  uint32_t flags;
+} onepath_port;
+
+enum {
+  ONEPATH_ROLE_COMPUTE = 0, /* runs on the job's path */
+  ONEPATH_ROLE_READER = 1,  /* runs on the host, first; has no input */
+  ONEPATH_ROLE_WRITER = 2   /* runs on the host, last; has no output, and passes its input on */
+};
+
+enum {
+  ONEPATH_OPERATOR_DETERMINISTIC = 1, /* the same bytes for every thread count and vector width */
+  ONEPATH_OPERATOR_CAPTURE_SAFE = 2,  /* its kernels only queue work, so a graph can replay them */
+  ONEPATH_OPERATOR_RUNS_USER_CODE = 4,
+  /* Its kernel changes the description of an output (sizes, attributes, attachments), so the next
+   * step is planned only when the kernel has returned. Readers may always do so. */
+  ONEPATH_OPERATOR_DYNAMIC_OUTPUTS = 8
+};
+
+typedef struct onepath_operator {
+  size_t struct_size;
+  const char* name;
+  const char* doc; /* one line */
+  int32_t role;
+  uint32_t flags;
+  const onepath_port* const* inputs;
+  const onepath_port* const* outputs;
+  const onepath_param* const* params;
+  double tolerance; /* between backends: |a - b| <= tolerance * max(1, |a|); 0 means equal */
+
+  /* Refuses parameters that no input could make right. Sees no values. May be NULL. */
+  onepath_call_function* check;
+  /* Describes the outputs and names the buffers that the kernel reads. It touches no data, and may
+   * run several times for one job. A reader's plan is its probe: it reads only the header. */
+  onepath_call_function* plan;
+
+  const char* const* extensions; /* lower case, no dot; NULL for a reader with no file */
+  const char* default_path;      /* writers; NULL means "{name}" */
+  int32_t (*recognizes)(const uint8_t* head, size_t size); /* readers' content test; may be NULL */
+} onepath_operator;
+
+/* Its flavour is that of its library. Readers and writers have only a CPU kernel. A kernel may
+ * return while the work that it queued on `call->stream` is still running. */
+typedef struct onepath_kernel {
+  size_t struct_size;
+  const char* operator_name;
+  onepath_call_function* run;
+} onepath_kernel;
+
+#endif

@@ -1,0 +1,128 @@
+// What an operator's `check`, `plan` and `run` are given.
+#pragma once
+
+#include <onepath/sdk/value.hpp>
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <string>
+
+namespace onepath {
+
+class Call {
+ public:
+  explicit Call(onepath_call* call) : call_(call) {}
+
+  template <class T>
+  std::optional<T> optional_param(const char* name) const {
+    return from_datum<T>(host->param(call_, name));
+  }
+
+  // A parameter that is required or has a default.
+  template <class T>
+  T param(const char* name) const {
+    if (auto value = optional_param<T>(name)) return *std::move(value);
+    throw Error(std::string("the parameter '") + name + "' has no value");
+  }
+
+  std::size_t input_count() const { return call_->input_count; }
+
+  Value input(std::size_t index = 0) const {
+    if (index >= call_->input_count) throw Error("there is no input " + std::to_string(index));
+    return {call_, call_->inputs[index]};
+  }
+
+  Output output(std::size_t index = 0) const {
+    if (index >= call_->output_count) throw Error("there is no output " + std::to_string(index));
+    return {call_, call_->outputs[index]};
+  }
+
+  std::filesystem::path path() const { return call_->path; }
+  std::string extension() const { return call_->extension; }
+  int threads() const { return call_->threads; }
+
+  // Readers: how many points, pixels or elements there are.
+  void count_items(std::uint64_t items) const { check(host->count_items(call_, items)); }
+
+  onepath_call* handle() const { return call_; }
+
+ private:
+  onepath_call* call_;
+};
+
+class Plan : public Call {
+ public:
+  using Call::Call;
+
+  void reserve_scratch(std::size_t bytes) const { check(host->reserve_scratch(handle(), bytes)); }
+
+  // The expected time on one thread for "cpu", and on a whole device for "cuda".
+  void estimate(const char* flavour, double seconds) const {
+    check(host->estimate(handle(), flavour, seconds));
+  }
+
+  void rule_out(const char* flavour, const std::string& reason) const {
+    check(host->rule_out(handle(), flavour, reason.c_str()));
+  }
+};
+
+class Run : public Call {
+ public:
+  using Call::Call;
+
+  void* stream() const { return handle()->stream; }
+
+  // Uninitialised memory of the backend, which lasts until the kernel's work has ended.
+  template <class T>
+  T* scratch(std::size_t count) const {
+    if (count > SIZE_MAX / sizeof(T)) throw std::bad_alloc();
+    void* memory = nullptr;
+    check(host->scratch(handle(), count * sizeof(T), &memory));
+    return static_cast<T*>(memory);
+  }
+
+  // Waits for the work queued so far, and fetches one small object from the backend's memory.
+  template <class T>
+  T read_back(const T* from) const {
+    T value;
+    check(host->read_back(handle(), &value, from, sizeof(T)));
+    return value;
+  }
+
+  // Calls body(i) on the job's host threads, and rethrows an error of any item.
+  template <class Body>
+  void parallel_for(std::size_t count, Body body) const {
+    const auto item = [](void* context, std::size_t index) {
+      return guarded([&] { (*static_cast<Body*>(context))(index); });
+    };
+    check(host->parallel_for(handle(), count, item, &body));
+  }
+
+  // This stream's one T, made by T(run) on first use. The key must imply the type.
+  template <class T>
+  T& state(const char* key) const {
+    const auto create = [](onepath_call* call, void** object) {
+      return guarded([&] { *object = std::make_unique<T>(Run(call)).release(); });
+    };
+    void* object = nullptr;
+    check(host->state(
+        handle(), key, create, [](void* made) { delete static_cast<T*>(made); }, &object));
+    return *static_cast<T*>(object);
+  }
+
+  // Throws if the job was cancelled. Safe inside parallel_for.
+  void progress(double fraction) const { check(host->progress(handle(), fraction)); }
+
+  void warn(const std::string& message) const { check(host->warn(handle(), message.c_str())); }
+
+  // A small finding, for the report.
+  template <class T>
+  void set_result(const char* name, const T& value) const {
+    with_datum(value, [&](const onepath_datum& datum) {
+      check(host->set_result(handle(), name, &datum));
+    });
+  }
+};
+
+}  // namespace onepath

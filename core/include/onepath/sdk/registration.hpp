@@ -1,0 +1,178 @@
+// Gathers a library's operators and kernels into the C tables, and exports its entry point.
+#pragma once
+
+#include <onepath/sdk/call.hpp>
+#include <onepath/sdk/declaration.hpp>
+
+#include <deque>
+#include <span>
+
+namespace onepath::detail {
+
+// A NULL-terminated array of pointers, with the entries that it points to.
+template <class Entry>
+class PointerList {
+ public:
+  void add(const Entry& entry) {
+    pointers_.insert(pointers_.end() - 1, &entries_.emplace_back(entry));
+  }
+  const Entry* const* data() const { return pointers_.data(); }
+
+ private:
+  std::deque<Entry> entries_;
+  std::vector<const Entry*> pointers_{nullptr};
+};
+
+class ModuleTables {
+ public:
+  using Declare = Declaration (*)();
+
+  static ModuleTables& instance() {
+    static ModuleTables tables;
+    return tables;
+  }
+
+  // These run before the entry point, where nothing could report an error. So they only take note.
+  void add_operator(Declare declare, const onepath_operator& functions,
+                    onepath_call_function* run) {
+    pending_.push_back({declare, functions, run});
+  }
+  void add_kernel(const char* operator_name, onepath_call_function* run) {
+    kernels_.add({sizeof(onepath_kernel), operator_name, run});
+  }
+
+  const onepath_module* module(const char* name, const char* version) {
+    for (; !pending_.empty(); pending_.pop_front()) publish(pending_.front());
+    module_ = {sizeof module_, ONEPATH_ABI_VERSION, name,
+               version,        operators_.data(),   kernels_.data()};
+    return &module_;
+  }
+
+ private:
+  struct Pending {
+    Declare declare;
+    onepath_operator functions;
+    onepath_call_function* run;
+  };
+
+  static std::uint32_t flag(bool set, std::uint32_t bit) { return set ? bit : 0; }
+  static const char* or_null(const std::string& text) {
+    return text.empty() ? nullptr : text.c_str();
+  }
+
+  const char* const* strings(const std::vector<std::string>& list) {
+    if (list.empty()) return nullptr;
+    std::vector<const char*>& pointers = string_lists_.emplace_back(list.size() + 1, nullptr);
+    for (std::size_t i = 0; i < list.size(); ++i) pointers[i] = list[i].c_str();
+    return pointers.data();
+  }
+
+  const onepath_port* const* ports(const std::vector<Port>& list) {
+    PointerList<onepath_port>& table = port_lists_.emplace_back();
+    for (const Port& port : list) {
+      table.add({sizeof(onepath_port), port.name.c_str(), or_null(port.kind),
+                 flag(port.optional, ONEPATH_PORT_OPTIONAL) |
+                     flag(port.repeated, ONEPATH_PORT_REPEATED)});
+    }
+    return table.data();
+  }
+
+  const onepath_param* const* params(const std::vector<Param>& list) {
+    PointerList<onepath_param>& table = param_lists_.emplace_back();
+    for (const Param& param : list) {
+      const std::uint32_t flags = flag(param.required, ONEPATH_PARAM_REQUIRED) |
+                                  flag(param.list, ONEPATH_PARAM_LIST) |
+                                  flag(param.minimum.has_value(), ONEPATH_PARAM_MINIMUM) |
+                                  flag(param.maximum.has_value(), ONEPATH_PARAM_MAXIMUM) |
+                                  flag(param.above_minimum, ONEPATH_PARAM_ABOVE_MINIMUM);
+      table.add({sizeof(onepath_param), param.name.c_str(), param.doc.c_str(),
+                 static_cast<onepath_datum_type>(param.type), flags, or_null(param.default_json),
+                 param.minimum.value_or(0), param.maximum.value_or(0), strings(param.choices),
+                 or_null(param.excludes)});
+    }
+    return table.data();
+  }
+
+  void publish(const Pending& pending) {
+    const Declaration& declared = declarations_.emplace_back(pending.declare());
+    onepath_operator op = pending.functions;
+    op.name = declared.name.c_str();
+    op.doc = declared.doc.c_str();
+    op.role = static_cast<std::int32_t>(declared.role);
+    op.flags = flag(declared.deterministic, ONEPATH_OPERATOR_DETERMINISTIC) |
+               flag(declared.capture_safe, ONEPATH_OPERATOR_CAPTURE_SAFE) |
+               flag(declared.runs_user_code, ONEPATH_OPERATOR_RUNS_USER_CODE) |
+               flag(declared.dynamic_outputs, ONEPATH_OPERATOR_DYNAMIC_OUTPUTS);
+    op.inputs = ports(declared.inputs);
+    op.outputs = ports(declared.outputs);
+    op.params = params(declared.params);
+    op.tolerance = declared.tolerance;
+    op.extensions = strings(declared.extensions);
+    op.default_path = or_null(declared.default_path);
+    operators_.add(op);
+    if (pending.run != nullptr) add_kernel(op.name, pending.run);
+  }
+
+  std::deque<Pending> pending_;
+  std::deque<Declaration> declarations_;
+  std::deque<std::vector<const char*>> string_lists_;
+  std::deque<PointerList<onepath_port>> port_lists_;
+  std::deque<PointerList<onepath_param>> param_lists_;
+  PointerList<onepath_operator> operators_;
+  PointerList<onepath_kernel> kernels_;
+  onepath_module module_{};
+};
+
+template <class Context, void (*function)(const Context&)>
+onepath_status enter(onepath_call* call) noexcept {
+  return guarded([call] { function(Context(call)); });
+}
+
+template <class Operator>
+bool register_operator() {
+  onepath_operator functions{sizeof functions};
+  functions.plan = enter<Plan, Operator::plan>;
+  if constexpr (requires { Operator::check; }) functions.check = enter<Call, Operator::check>;
+  if constexpr (requires { Operator::recognizes; }) {
+    functions.recognizes = [](const std::uint8_t* head, std::size_t size) noexcept -> std::int32_t {
+      return Operator::recognizes(std::as_bytes(std::span(head, size)));
+    };
+  }
+  onepath_call_function* run = nullptr;
+  if constexpr (requires { Operator::run; }) run = enter<Run, Operator::run>;
+  ModuleTables::instance().add_operator(Operator::declare, functions, run);
+  return true;
+}
+
+template <void (*run)(const Run&)>
+bool register_kernel(const char* operator_name) {
+  ModuleTables::instance().add_kernel(operator_name, enter<Run, run>);
+  return true;
+}
+
+}  // namespace onepath::detail
+
+// Registers a struct with the static functions `declare` and `plan`, and optionally `run`, `check`
+// and `recognizes`.
+#define ONEPATH_OPERATOR(Operator)                    \
+  [[maybe_unused]] const bool registered_##Operator = \
+      ::onepath::detail::register_operator<Operator>()
+
+// Registers `void function(const Run&)` as this library's kernel for an operator without `run`.
+#define ONEPATH_KERNEL(operator_name, function)       \
+  [[maybe_unused]] const bool registered_##function = \
+      ::onepath::detail::register_kernel<function>(operator_name)
+
+// The CMake function onepath_add_plugin defines the name and the version.
+#ifdef ONEPATH_PLUGIN_NAME
+ONEPATH_EXPORT __attribute__((used)) inline const onepath_module* onepath_entry(
+    const onepath_host* table) {
+  onepath::host = table;
+  const onepath_module* module = nullptr;
+  onepath::guarded([&] {
+    module = onepath::detail::ModuleTables::instance().module(ONEPATH_PLUGIN_NAME,
+                                                              ONEPATH_PLUGIN_VERSION);
+  });
+  return module;
+}
+#endif
