@@ -1,0 +1,5 @@
+add_subdirectory(cpu)
+add_subdirectory(sim)
+if(ONEPATH_CUDA)
+  add_subdirectory(cuda)
+endif()

@@ -1,0 +1,76 @@
+#include "processor.hpp"
+
+#include <hwy/targets.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <climits>
+#include <cmath>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <thread>
+
+namespace onepath::cpu {
+namespace {
+
+int affinity_threads() {
+  cpu_set_t set;
+  if (sched_getaffinity(0, sizeof set, &set) == 0) return CPU_COUNT(&set);
+  return static_cast<int>(std::thread::hardware_concurrency());
+}
+
+// Version 2 has both numbers in one file, version 1 has two. No limit reads as "max" or -1.
+int group_threads(const std::filesystem::path& group) {
+  double quota = 0;
+  double period = 0;
+  if (!(std::ifstream(group / "cpu.max") >> quota >> period)) {
+    std::ifstream(group / "cpu.cfs_quota_us") >> quota;
+    std::ifstream(group / "cpu.cfs_period_us") >> period;
+  }
+  return quota > 0 && period > 0 ? static_cast<int>(std::ceil(quota / period)) : INT_MAX;
+}
+
+int quota_threads() {
+  int threads = INT_MAX;
+  std::ifstream memberships("/proc/self/cgroup");
+  for (std::string line; std::getline(memberships, line);) {  // "id:controllers:/path"
+    const std::size_t first = line.find(':') + 1;
+    const std::size_t second = line.find(':', first);
+    const std::string controllers = line.substr(first, second - first);
+    if (!controllers.empty() && ("," + controllers + ",").find(",cpu,") == std::string::npos)
+      continue;
+    std::filesystem::path group = "/sys/fs/cgroup/" + controllers;
+    threads = std::min(threads, group_threads(group));
+    for (const auto& part : std::filesystem::path(line.substr(second + 1)).relative_path()) {
+      threads = std::min(threads, group_threads(group /= part));
+    }
+  }
+  return threads;
+}
+
+}  // namespace
+
+std::string processor_name() {
+  std::ifstream cpuinfo("/proc/cpuinfo");
+  for (std::string line; std::getline(cpuinfo, line);) {
+    const std::size_t colon = line.find(": ");
+    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+  }
+  return "CPU";
+}
+
+int usable_threads() {
+  if (const char* setting = std::getenv("OMP_NUM_THREADS")) {
+    const long threads = std::strtol(setting, nullptr, 10);
+    if (threads > 0) return static_cast<int>(std::min(threads, 4096L));
+  }
+  return std::max(1, std::min(affinity_threads(), quota_threads()));
+}
+
+std::string vector_target() {
+  const std::int64_t targets = hwy::SupportedTargets();
+  return hwy::TargetName(targets & -targets);  // better targets have lower bits
+}
+
+}  // namespace onepath::cpu

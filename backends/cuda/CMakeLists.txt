@@ -1,0 +1,3 @@
+# The static runtime opens the driver on first use, so this library loads where there is none.
+onepath_add_backend(cuda backend.cpp properties.cpp)
+target_link_libraries(cuda_backend PRIVATE CUDA::cudart_static)

@@ -1,0 +1,55 @@
+#include "settings.hpp"
+
+#include <onepath/sdk/byte_size.hpp>
+#include <onepath/sdk/status.hpp>
+
+#include <charconv>
+#include <utility>
+
+namespace onepath::sim {
+namespace {
+
+std::pair<std::string_view, std::string_view> split(std::string_view text, char separator) {
+  const std::size_t at = text.find(separator);
+  if (at == std::string_view::npos) return {text, {}};
+  return {text.substr(0, at), text.substr(at + 1)};
+}
+
+bool parse_count(std::string_view text, int& count) {
+  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), count);
+  return parsed.ec == std::errc() && parsed.ptr == text.data() + text.size() && count > 0;
+}
+
+bool apply(std::string_view item, Settings& settings) {
+  const auto [key, value] = split(item, '=');
+  if (key == "devices") return parse_count(value, settings.devices) && settings.devices <= 64;
+  if (key == "memory") {
+    settings.memory = parse_byte_size(value).value_or(0);
+    return settings.memory > 0;
+  }
+  if (key == "fail") {
+    const auto [kind, call] = split(value, ':');
+    settings.fault = kind;
+    return (kind == "alloc" || kind == "copy" || kind == "kernel") &&
+           parse_count(call, settings.fault_call);
+  }
+  return item == "1";
+}
+
+}  // namespace
+
+Settings Settings::parse(std::string_view text) {
+  Settings settings;
+  while (!text.empty()) {
+    const auto [item, rest] = split(text, ',');
+    if (!apply(item, settings)) {
+      throw Error("ONEPATH_SIM has '" + std::string(item) +
+                      "'; expected 1, devices=N, memory=SIZE or fail=alloc|copy|kernel:N",
+                  ONEPATH_UNAVAILABLE);
+    }
+    text = rest;
+  }
+  return settings;
+}
+
+}  // namespace onepath::sim

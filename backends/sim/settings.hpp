@@ -1,0 +1,19 @@
+// The simulated machine, as ONEPATH_SIM describes it: "devices=2,memory=256M,fail=kernel:3".
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace onepath::sim {
+
+struct Settings {
+  int devices = 1;
+  std::size_t memory = std::size_t{4} << 30;  // of each device
+  std::string fault;                          // "alloc", "copy", "kernel" or empty
+  int fault_call = 0;                         // which call of that kind fails, from 1
+
+  static Settings parse(std::string_view text);
+};
+
+}  // namespace onepath::sim
