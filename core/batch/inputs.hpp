@@ -1,0 +1,21 @@
+// Turns the files, folders and lists that a user names into a sorted list of files.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "pipeline/pipeline.hpp"
+
+namespace onepath::core {
+
+struct Input {
+  std::filesystem::path file;
+  std::filesystem::path reldir;  // its folder, relative to the one that was searched
+};
+
+// Folders are searched for the extensions of the pipeline's readers, leaving out `out`. Throws a
+// UsageError if an argument gives no file.
+std::vector<Input> find_inputs(const std::vector<std::string>& arguments, const Registry& registry,
+                               const Pipeline& pipeline, const std::filesystem::path& out);
+
+}  // namespace onepath::core

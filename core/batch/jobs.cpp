@@ -1,0 +1,188 @@
+#include "batch/jobs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "batch/inputs.hpp"
+#include "errors.hpp"
+#include "pipeline/path_template.hpp"
+
+namespace onepath::core {
+namespace fs = std::filesystem;
+namespace {
+
+bool is_taken(const fs::path& path) {
+  std::error_code unknown;
+  return fs::exists(fs::symlink_status(path, unknown));
+}
+
+class PathMaker {
+ public:
+  PathMaker(const Registry& registry, const Pipeline& pipeline, const fs::path& out,
+            std::size_t jobs)
+      : registry_(registry),
+        pipeline_(pipeline),
+        out_(out),
+        out_is_file_(jobs == 1 && names_one_file()) {
+    std::error_code unknown;
+    if (!out_is_file_ && fs::exists(out, unknown) && !fs::is_directory(out, unknown)) {
+      throw UsageError(fmt::format("{} is a file, and these outputs need a folder", out.string()));
+    }
+  }
+
+  Job job_for(const Input& input) const {
+    const FileNames names = names_of(input);
+    Job job{input.file};
+    for (const Step& step : pipeline_.steps) {
+      if (step.role() == Role::writer) {
+        job.files.push_back(output_path(step, names));
+      } else {
+        job.files.push_back(step.op->has_file() ? input_path(step, input, names) : fs::path());
+      }
+    }
+    return job;
+  }
+
+ private:
+  bool names_one_file() const {
+    const std::vector<Step>& steps = pipeline_.steps;
+    const auto writers = std::count_if(
+        steps.begin(), steps.end(), [](const Step& step) { return step.role() == Role::writer; });
+    const std::string extension = registry_.extension_of(out_);
+    const auto& operators = registry_.operators();
+    std::error_code unknown;
+    return writers == 1 && !fs::is_directory(out_, unknown) &&
+           std::any_of(operators.begin(), operators.end(),
+                       [&](const auto& entry) { return entry.second.handles(extension); });
+  }
+
+  // A job with no input is named after its pipeline.
+  FileNames names_of(const Input& input) const {
+    const fs::path& file = input.file.empty() ? pipeline_.file : input.file;
+    const std::string name = file.empty() ? "output" : file.filename().string();
+    const std::size_t ext = registry_.extension_of(name).size();
+    return {.name = name,
+            .stem = name.substr(0, name.size() - (ext == 0 ? 0 : ext + 1)),
+            .ext = name.substr(name.size() - ext),
+            .dir = file.has_parent_path() ? file.parent_path().string() : ".",
+            .reldir = input.reldir.empty() ? "." : input.reldir.string()};
+  }
+
+  fs::path input_path(const Step& step, const Input& input, const FileNames& names) const {
+    if (!step.path) return input.file;
+    const fs::path path = expand_path(*step.path, names, *pipeline_.params);
+    return step.path->starts_with("{dir}") ? path : pipeline_.file.parent_path() / path;
+  }
+
+  // "{name}" keeps the input's format if the writer has it, or else takes the nearest that it has.
+  std::string own_name(const Operator& writer, const FileNames& names) const {
+    const std::string extension = registry_.extension_of(names.name);
+    if (writer.handles(extension)) return names.name;
+    const std::string last = extension.substr(extension.rfind('.') + 1);
+    return names.stem + "." + (writer.handles(last) ? last : writer.extensions.front());
+  }
+
+  fs::path output_path(const Step& step, const FileNames& names) const {
+    fs::path path = out_;
+    if (!out_is_file_) {
+      const std::string name = *step.path == "{name}"
+                                   ? own_name(*step.op, names)
+                                   : expand_path(*step.path, names, *pipeline_.params);
+      const fs::path inside = (fs::path(names.reldir) / name).lexically_normal();
+      if (inside.is_absolute() || *inside.begin() == "..") {
+        throw UsageError(
+            fmt::format("{}: the path {} leads out of the output folder; choose that with -o",
+                        step.label(), name));
+      }
+      path /= inside;
+    }
+    if (!step.op->handles(registry_.extension_of(path))) {
+      throw UsageError(fmt::format("{} cannot write {}; it writes .{}", step.label(), path.string(),
+                                   fmt::join(step.op->extensions, ", .")));
+    }
+    return path;
+  }
+
+  const Registry& registry_;
+  const Pipeline& pipeline_;
+  const fs::path& out_;
+  bool out_is_file_;
+};
+
+// One spelling for all the paths that lead to a file.
+fs::path real_path(const fs::path& path) {
+  std::error_code failure;
+  const fs::path real = fs::weakly_canonical(fs::absolute(path, failure), failure);
+  return failure ? path : real;
+}
+
+void check_collisions(const Pipeline& pipeline, const std::vector<Job>& jobs,
+                      const fs::path& report) {
+  std::map<fs::path, std::string> users;
+  const auto claim = [&](const fs::path& path, const std::string& user) {
+    const auto [earlier, is_new] = users.emplace(real_path(path), user);
+    if (is_new) return;
+    throw UsageError(fmt::format("{} is both {} and {}; choose another path for the output",
+                                 path.string(), earlier->second, user));
+  };
+  if (!pipeline.file.empty()) users.emplace(real_path(pipeline.file), "the pipeline");
+  for (const Job& job : jobs) {
+    for (const fs::path& file : files_of(pipeline, job, Role::reader))
+      users.emplace(real_path(file), "an input");
+  }
+  for (const Job& job : jobs) {
+    const std::string user = job.input.empty() ? "an output" : "an output of " + job.input.string();
+    for (const fs::path& file : files_of(pipeline, job, Role::writer)) claim(file, user);
+  }
+  if (!report.empty()) claim(report, "the report");
+}
+
+void handle_existing(const Pipeline& pipeline, Job& job, IfExists if_exists) {
+  const std::vector<fs::path> outputs = files_of(pipeline, job, Role::writer);
+  const auto first = std::find_if(outputs.begin(), outputs.end(), is_taken);
+  if (first == outputs.end()) return;
+  if (if_exists == IfExists::refuse) {
+    throw UsageError(
+        fmt::format("{} exists; give --overwrite or --skip-existing", first->string()));
+  }
+  job.skip = if_exists == IfExists::skip && std::all_of(outputs.begin(), outputs.end(), is_taken);
+}
+
+}  // namespace
+
+std::vector<fs::path> files_of(const Pipeline& pipeline, const Job& job, Role role) {
+  std::vector<fs::path> files;
+  for (std::size_t i = 0; i < job.files.size(); ++i) {
+    if (pipeline.steps[i].role() == role && !job.files[i].empty()) files.push_back(job.files[i]);
+  }
+  return files;
+}
+
+std::vector<Job> make_jobs(const Registry& registry, const Pipeline& pipeline,
+                           const BatchRequest& request) {
+  if (pipeline.has_job_input() == request.inputs.empty()) {
+    throw UsageError(
+        request.inputs.empty()
+            ? "the pipeline reads an input, and none was given"
+            : "the pipeline reads no input; leave out a reader's \"path\" to give it one");
+  }
+  const std::vector<Input> inputs =
+      request.inputs.empty() ? std::vector<Input>(1)
+                             : find_inputs(request.inputs, registry, pipeline, request.out);
+  const PathMaker paths(registry, pipeline, request.out, inputs.size());
+  std::vector<Job> all(inputs.size());
+  std::transform(inputs.begin(), inputs.end(), all.begin(),
+                 [&](const Input& input) { return paths.job_for(input); });
+  check_collisions(pipeline, all, request.report);  // across shards too
+
+  std::vector<Job> mine;
+  for (std::size_t j = 0; j < all.size(); ++j) {
+    if (j % request.shards != request.shard) continue;
+    handle_existing(pipeline, mine.emplace_back(std::move(all[j])), request.if_exists);
+  }
+  return mine;
+}
+
+}  // namespace onepath::core

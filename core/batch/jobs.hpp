@@ -1,0 +1,27 @@
+// Makes one job of each input, and settles every path that it reads or writes.
+#pragma once
+
+#include "job/job.hpp"
+
+namespace onepath::core {
+
+enum class IfExists { refuse, overwrite, skip };
+
+struct BatchRequest {
+  std::vector<std::string> inputs;  // files, folders and "@list"
+  std::filesystem::path out = "out";
+  IfExists if_exists = IfExists::refuse;
+  std::size_t shard = 0;
+  std::size_t shards = 1;
+  std::filesystem::path report;  // empty for none; no job may read or write it
+};
+
+// Writes nothing. Throws a UsageError if outputs would leave `out`, collide, or replace what they
+// may not.
+std::vector<Job> make_jobs(const Registry& registry, const Pipeline& pipeline,
+                           const BatchRequest& request);
+
+// What a job's readers read, or its writers write.
+std::vector<std::filesystem::path> files_of(const Pipeline& pipeline, const Job& job, Role role);
+
+}  // namespace onepath::core

@@ -1,0 +1,211 @@
+#include "job/host_table.hpp"
+
+#include <array>
+#include <cstring>
+
+#include "errors.hpp"
+#include "job/call.hpp"
+
+namespace onepath::core {
+namespace {
+
+// Fixed in size, so that reporting a lack of memory needs none.
+thread_local std::array<char, 2048> last_message{};
+
+onepath_status fail(onepath_status status, const char* message) {
+  const std::size_t length = message == nullptr ? 0 : strnlen(message, last_message.size() - 1);
+  if (length > 0) std::memmove(last_message.data(), message, length);
+  last_message[length] = '\0';
+  return status;
+}
+
+Call& own(onepath_call* call) { return *static_cast<Call*>(call); }
+const Call& own(const onepath_call* call) { return *static_cast<const Call*>(call); }
+
+std::shared_ptr<void> owning(void* object, onepath_release* release) {
+  return {object, [release](void* owned) {
+            if (release != nullptr) release(owned);
+          }};
+}
+
+const onepath_datum* param(const onepath_call* call, const char* name) {
+  return own(call).step().params.find(name);
+}
+
+const char* buffer_name(const Value* value, std::size_t index) {
+  return index < value->buffers.size() ? value->buffers[index].name.c_str() : nullptr;
+}
+
+void get_buffer(const onepath_call* call, const Value* value, const char* name,
+                onepath_buffer* out) {
+  const Buffer& buffer = value->at(name);
+  const onepath_buffer view{std::min(out->struct_size, sizeof view),
+                            buffer.name.c_str(),
+                            buffer.dtype,
+                            static_cast<std::int32_t>(buffer.shape.size()),
+                            buffer.shape.data(),
+                            buffer.strides.data(),
+                            own(call).data_of(buffer),
+                            buffer.storage->identity};
+  std::memcpy(out, &view, view.struct_size);
+}
+
+const Attributes& attributes_of(const Value* value, const char* buffer) {
+  static const Attributes none;
+  if (buffer == nullptr) return value->attributes;
+  const Buffer* found = value->find(buffer);
+  return found == nullptr ? none : found->attributes;
+}
+
+const char* attribute_name(const Value* value, const char* buffer, std::size_t index) {
+  return attributes_of(value, buffer).name_at(index);
+}
+
+const onepath_datum* attribute(const Value* value, const char* buffer, const char* name) {
+  return attributes_of(value, buffer).find(name);
+}
+
+void* attachment(const Value* value, const char* name) {
+  const auto found = value->attachments.find(name);
+  return found == value->attachments.end() ? nullptr : found->second.object.get();
+}
+
+void inherit(onepath_call* call, Value* output, const Value* input) {
+  std::string kind = own(call).editable(output).kind;
+  *output = *input;
+  output->kind = std::move(kind);
+}
+
+void add_buffer(onepath_call* call, Value* output, const char* name, onepath_dtype dtype,
+                std::int32_t rank, const std::int64_t* shape) {
+  own(call).add_buffer(own(call).editable(output),
+                       Buffer::dense(name, dtype, {shape, shape + rank}));
+}
+
+void add_view(onepath_call* call, Value* output, const onepath_buffer* layout, const Value* source,
+              const char* source_buffer, std::int64_t offset) {
+  const Buffer& whole = source->at(source_buffer);
+  Buffer view = Buffer::laid_out(*layout);
+  view.storage = whole.storage;
+  const auto [first, last] = view.extent();
+  const auto size = static_cast<std::int64_t>(whole.storage->bytes);
+  if (__builtin_add_overflow(whole.offset, offset, &view.offset) || view.offset < 0 ||
+      first < -view.offset || last > size - view.offset) {
+    throw Error("the view '" + view.name + "' reaches outside '" + whole.name + "'");
+  }
+  own(call).editable(output).put(std::move(view));
+}
+
+void adopt_buffer(onepath_call* call, Value* output, const onepath_buffer* buffer, void* owner,
+                  onepath_release* release) {
+  const std::shared_ptr<void> owned = owning(owner, release);
+  own(call).adopt_buffer(own(call).editable(output), Buffer::laid_out(*buffer), buffer->data,
+                         owned);
+}
+
+void remove_buffer(onepath_call* call, Value* output, const char* name) {
+  std::vector<Buffer>& buffers = own(call).editable(output).buffers;
+  buffers.erase(buffers.begin() + (&output->at(name) - buffers.data()));
+}
+
+void set_attribute(onepath_call* call, Value* output, const char* buffer, const char* name,
+                   const onepath_datum* datum) {
+  Value& value = own(call).editable(output);
+  (buffer == nullptr ? value.attributes : value.at(buffer).attributes).set(name, *datum);
+}
+
+void attach(onepath_call* call, Value* output, const char* name, void* object, std::size_t bytes,
+            onepath_release* release) {
+  Attachment owned{owning(object, release), bytes};
+  own(call).editable(output).attachments[name] = std::move(owned);
+}
+
+void read(onepath_call* call, const Value* input, const char* buffer) {
+  own(call).planned_needs().reads.push_back(input->at(buffer).storage);
+}
+
+void reserve_scratch(onepath_call* call, std::size_t bytes) {
+  own(call).planned_needs().scratch_bytes += bytes;
+}
+
+void estimate(onepath_call* call, const char* flavour, double seconds) {
+  own(call).planned_needs().seconds[flavour] = seconds;
+}
+
+void rule_out(onepath_call* call, const char* flavour, const char* reason) {
+  own(call).planned_needs().ruled_out[flavour] = reason;
+}
+
+void count_items(onepath_call* call, std::uint64_t items) { own(call).count_items(items); }
+
+void scratch(onepath_call* call, std::size_t bytes, void** memory) {
+  *memory = own(call).scratch(bytes);
+}
+
+void read_back(onepath_call* call, void* to, const void* from, std::size_t bytes) {
+  if (bytes > 4096) throw Error("a read-back is limited to 4 KiB; make larger data an output");
+  own(call).workspace().read_back({to, from, bytes});
+}
+
+void parallel_for(onepath_call* call, std::size_t count, onepath_loop_body* body, void* context) {
+  own(call).parallel_for(count, [=](std::size_t index) { check(body(context, index)); });
+}
+
+void state(onepath_call* call, const char* key, onepath_status (*create)(onepath_call*, void**),
+           onepath_release* release, void** object) {
+  std::shared_ptr<void>& kept = own(call).workspace().stream().state(key);
+  if (kept.use_count() == 0) {
+    check(create(call, object));
+    kept = owning(*object, release);
+  }
+  *object = kept.get();
+}
+
+void progress(onepath_call* call, double fraction) { own(call).progress(fraction); }
+void warn(onepath_call* call, const char* message) { own(call).warn(message); }
+
+void set_result(onepath_call* call, const char* name, const onepath_datum* datum) {
+  own(call).set_result(name, *datum);
+}
+
+const onepath_host table{
+    .struct_size = sizeof table,
+    .abi_version = ONEPATH_ABI_VERSION,
+    .fail = fail,
+    .last_error = []() -> const char* { return last_message.data(); },
+    .param = param,
+    .kind = [](const Value* value) { return value->kind.c_str(); },
+    .buffer_name = buffer_name,
+    .get_buffer = guarded_function<get_buffer>,
+    .attribute_name = attribute_name,
+    .attribute = attribute,
+    .attachment = attachment,
+    .inherit = guarded_function<inherit>,
+    .add_buffer = guarded_function<add_buffer>,
+    .add_view = guarded_function<add_view>,
+    .adopt_buffer = guarded_function<adopt_buffer>,
+    .remove_buffer = guarded_function<remove_buffer>,
+    .set_attribute = guarded_function<set_attribute>,
+    .attach = guarded_function<attach>,
+    .read = guarded_function<read>,
+    .reserve_scratch = guarded_function<reserve_scratch>,
+    .estimate = guarded_function<estimate>,
+    .rule_out = guarded_function<rule_out>,
+    .count_items = guarded_function<count_items>,
+    .scratch = guarded_function<scratch>,
+    .read_back = guarded_function<read_back>,
+    .parallel_for = guarded_function<parallel_for>,
+    .state = guarded_function<state>,
+    .progress = guarded_function<progress>,
+    .warn = guarded_function<warn>,
+    .set_result = guarded_function<set_result>,
+};
+
+}  // namespace
+
+const onepath_host& host_table() {
+  static const onepath_host* const installed = host = &table;  // `check` and `guarded` need it too
+  return *installed;
+}
+
+}  // namespace onepath::core

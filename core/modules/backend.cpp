@@ -1,0 +1,166 @@
+#include "modules/backend.hpp"
+
+#include <fmt/core.h>
+
+#include <atomic>
+
+#include "errors.hpp"
+#include "modules/library.hpp"
+
+namespace onepath::core {
+namespace {
+
+template <class... Pointers>
+bool all_set(Pointers... pointers) {
+  return ((pointers != nullptr) && ...);
+}
+
+}  // namespace
+
+Event::Event(const onepath_backend& table, onepath_stream* stream) : table_(&table) {
+  onepath_event* event = nullptr;
+  check(table.record_event(stream, &event));
+  handle_.reset(event, table.destroy_event);
+}
+
+void Event::synchronize() const { check(table_->synchronize_event(handle())); }
+
+double Event::ms_since(const Event& start) const {
+  double milliseconds = 0;
+  check(table_->elapsed_ms(start.handle(), handle(), &milliseconds));
+  return milliseconds;
+}
+
+Stream::Stream(Backend& backend, int device) : backend_(backend), device_(device) {
+  backend.require_device(device);
+  check(backend.table().create_stream(device, &handle_));
+}
+
+Stream::~Stream() {
+  static_cast<void>(backend_.table().synchronize(handle_));  // nobody is left to tell of a failure
+  states_.clear();
+  backend_.table().destroy_stream(handle_);
+}
+
+void* Stream::native() const { return backend_.table().native_stream(handle_); }
+Memory Stream::allocate(std::size_t bytes) const { return backend_.allocate(device_, bytes); }
+Event Stream::record() const { return {backend_.table(), handle_}; }
+void Stream::synchronize() const { check(backend_.table().synchronize(handle_)); }
+
+void Stream::wait(const Event& event) const {
+  check(backend_.table().wait_event(handle_, event.handle()));
+}
+
+void Stream::launch(onepath_status (*run)(void*), void* context,
+                    std::span<const onepath_access> accesses) const {
+  const onepath_launch work{sizeof work, run, context, accesses.data(), accesses.size()};
+  check(backend_.table().launch(handle_, &work));
+}
+
+Backend::Backend(const onepath_backend& table) : table_(table) {
+  const onepath_backend& t = table_;
+  if (t.transfer != nullptr) transfer_ = read_table(t.transfer);
+  const onepath_transfer& x = transfer_;
+  if (!all_set(t.name, t.flavour, t.open, t.close, t.describe, t.free_memory, t.allocate, t.release,
+               t.create_stream, t.destroy_stream, t.native_stream, t.synchronize, t.launch,
+               t.record_event, t.destroy_event, t.wait_event, t.synchronize_event, t.elapsed_ms) ||
+      (has_own_memory() && !all_set(x.upload, x.download, x.read_back, x.pin, x.unpin))) {
+    throw Error("its backend table is incomplete");
+  }
+}
+
+Backend::~Backend() {
+  streams_.clear();
+  if (device_count_) table_.close();
+}
+
+int Backend::device_count() {
+  const std::lock_guard lock(mutex_);
+  if (!device_count_ && !problem_) {
+    std::int32_t count = 0;
+    if (table_.open(&count) == ONEPATH_OK) {
+      device_count_ = count;
+    } else {
+      problem_ = host->last_error();
+    }
+  }
+  if (problem_) throw Error(*problem_, ONEPATH_UNAVAILABLE);
+  return *device_count_;
+}
+
+void Backend::require_device(int device) {
+  const int count = device_count();
+  if (device < 0 || device >= count) {
+    throw Error(fmt::format("there is no device {}; it has {}, counted from 0", device, count),
+                ONEPATH_UNAVAILABLE);
+  }
+}
+
+Attributes Backend::describe(int device) {
+  require_device(device);
+  Attributes properties;
+  const auto sink = [](void* context, const char* name, const onepath_datum* datum) {
+    guarded([&] { static_cast<Attributes*>(context)->set(name, *datum); });  // omits a bad one
+  };
+  check(table_.describe(device, sink, &properties));
+  return properties;
+}
+
+std::size_t Backend::free_memory(int device) {
+  require_device(device);
+  std::size_t bytes = 0;
+  check(table_.free_memory(device, &bytes));
+  return bytes;
+}
+
+Memory Backend::allocate(int device, std::size_t bytes) {
+  require_device(device);
+  bytes = std::max<std::size_t>(bytes, 1);  // an empty buffer still has an address
+  void* memory = nullptr;
+  check(table_.allocate(device, bytes, &memory));
+  return {memory, [release = table_.release, device, bytes](void* block) {
+            release(device, block, bytes);
+          }};
+}
+
+Stream& Backend::stream(int device) {
+  const std::lock_guard lock(mutex_);
+  if (!streams_.contains(device)) streams_.emplace(device, std::make_unique<Stream>(*this, device));
+  return *streams_[device];
+}
+
+bool Backend::is_started() const {
+  const std::lock_guard lock(mutex_);
+  return !streams_.empty();
+}
+
+void Backend::parallel_for(int threads, std::size_t count,
+                           const std::function<void(std::size_t)>& body) const {
+  struct Loop {
+    const std::function<void(std::size_t)>& body;
+    std::atomic<std::size_t> failed_index{SIZE_MAX};
+    std::mutex mutex{};
+    std::exception_ptr failure{};
+  } loop{body};
+  static thread_local bool inside_loop = false;
+
+  const auto item = [](void* context, std::size_t index) {
+    Loop& shared = *static_cast<Loop*>(context);
+    if (index > shared.failed_index) return;
+    const bool was_inside = std::exchange(inside_loop, true);
+    try {
+      shared.body(index);
+    } catch (...) {
+      const std::lock_guard lock(shared.mutex);
+      if (index < shared.failed_index) {
+        shared.failed_index = index;
+        shared.failure = std::current_exception();
+      }
+    }
+    inside_loop = was_inside;
+  };
+  table_.parallel_for(inside_loop ? 1 : threads, count, item, &loop);
+  if (loop.failure) std::rethrow_exception(loop.failure);
+}
+
+}  // namespace onepath::core

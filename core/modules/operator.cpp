@@ -1,0 +1,149 @@
+#include "modules/operator.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "errors.hpp"
+#include "modules/library.hpp"
+#include "pipeline/parameters.hpp"
+
+namespace onepath::core {
+namespace {
+
+std::string text(const char* or_null) { return or_null == nullptr ? "" : or_null; }
+
+std::vector<std::string> texts(const char* const* list) {
+  std::vector<std::string> all;
+  for (; list != nullptr && *list != nullptr; ++list) all.emplace_back(*list);
+  return all;
+}
+
+std::vector<Port> read_ports(const onepath_port* const* list) {
+  std::vector<Port> ports;
+  for (const onepath_port& port : read_tables(list)) {
+    ports.push_back({text(port.name), text(port.kind), (port.flags & ONEPATH_PORT_OPTIONAL) != 0,
+                     (port.flags & ONEPATH_PORT_REPEATED) != 0});
+  }
+  return ports;
+}
+
+Param read_param(const onepath_param& theirs) {
+  const auto has = [&](std::uint32_t flag) { return (theirs.flags & flag) != 0; };
+  return {.name = text(theirs.name),
+          .type = static_cast<Type>(theirs.type),
+          .doc = text(theirs.doc),
+          .default_json = text(theirs.default_json),
+          .required = has(ONEPATH_PARAM_REQUIRED),
+          .list = has(ONEPATH_PARAM_LIST),
+          .minimum = has(ONEPATH_PARAM_MINIMUM) ? std::optional(theirs.minimum) : std::nullopt,
+          .above_minimum = has(ONEPATH_PARAM_ABOVE_MINIMUM),
+          .maximum = has(ONEPATH_PARAM_MAXIMUM) ? std::optional(theirs.maximum) : std::nullopt,
+          .choices = texts(theirs.choices),
+          .excludes = text(theirs.excludes)};
+}
+
+Declaration read_declaration(const onepath_operator& table) {
+  const auto has = [&](std::uint32_t flag) { return (table.flags & flag) != 0; };
+  Declaration declared{.name = text(table.name),
+                       .doc = text(table.doc),
+                       .role = static_cast<Role>(table.role),
+                       .inputs = read_ports(table.inputs),
+                       .outputs = read_ports(table.outputs),
+                       .deterministic = has(ONEPATH_OPERATOR_DETERMINISTIC),
+                       .capture_safe = has(ONEPATH_OPERATOR_CAPTURE_SAFE),
+                       .runs_user_code = has(ONEPATH_OPERATOR_RUNS_USER_CODE),
+                       .dynamic_outputs = has(ONEPATH_OPERATOR_DYNAMIC_OUTPUTS),
+                       .tolerance = table.tolerance,
+                       .extensions = texts(table.extensions),
+                       .default_path = text(table.default_path)};
+  for (const onepath_param& param : read_tables(table.params)) {
+    declared.params.push_back(read_param(param));
+  }
+  return declared;
+}
+
+}  // namespace
+
+Plugin::Plugin(std::filesystem::path file, const onepath_module& module) : file_(std::move(file)) {
+  flavours_[host_flavour] = kernels_of(module);
+}
+
+Plugin::Kernels Plugin::kernels_of(const onepath_module& module) {
+  Kernels kernels;
+  for (const onepath_kernel& kernel : read_tables(module.kernels)) {
+    if (kernel.run != nullptr) kernels.by_operator[text(kernel.operator_name)] = kernel.run;
+  }
+  return kernels;
+}
+
+Plugin::Kernels Plugin::load(const std::string& flavour) const {
+  std::filesystem::path half = file_.parent_path() / file_.stem();
+  half.replace_extension(flavour) += ".so";
+  if (!std::filesystem::exists(half)) return {};
+  try {
+    return kernels_of(load_library(half));
+  } catch (const Error& error) {
+    return {.problem = fmt::format(" ({}: {})", half.filename().string(), error.what())};
+  }
+}
+
+onepath_call_function* Plugin::kernel(const std::string& operator_name,
+                                      const std::string& flavour) {
+  if (!flavours_.contains(flavour)) flavours_[flavour] = load(flavour);
+  const Kernels& kernels = flavours_[flavour];
+  const auto found = kernels.by_operator.find(operator_name);
+  if (found != kernels.by_operator.end()) return found->second;
+  throw Error(fmt::format("{} has no {} kernel{}", operator_name, flavour, kernels.problem));
+}
+
+Operator::Operator(const onepath_operator& table, std::shared_ptr<Plugin> plugin)
+    : Declaration(read_declaration(table)), table_(table), plugin_(std::move(plugin)) {
+  if (role == Role::writer && default_path.empty()) default_path = "{name}";
+  if (has_file()) {
+    params.insert(params.begin(),
+                  {.name = "path",
+                   .type = Type::string,
+                   .doc = role == Role::reader
+                              ? "The file to read, if it is not the job's input."
+                              : "The file to write, within the output folder. The extension picks "
+                                "the format.",
+                   .default_json = role == Role::reader ? "" : json_string(default_path)});
+  }
+  validate();
+}
+
+void Operator::validate() const {
+  const auto demand = [this](bool holds, std::string_view fault) {
+    if (!holds) throw Error(fmt::format("its operator '{}' {}", name, fault));
+  };
+  demand(!name.empty() && table_.plan != nullptr, "lacks a name or a plan");
+  demand(role == Role::compute || role == Role::reader || role == Role::writer,
+         "has no known role");
+  demand(role != Role::reader || (inputs.empty() && !outputs.empty()),
+         "is a reader, and must have an output and no input");
+  demand(role != Role::writer || (!inputs.empty() && outputs.empty() && !extensions.empty()),
+         "is a writer, and must have an input, an extension and no output");
+  for (const Port& port : outputs) {
+    demand(!port.kind.empty() || (!inputs.empty() && !inputs[0].optional),
+           "has an output of any kind, but no input to take the kind from");
+  }
+  std::set<std::string> taken{"op", "id", "inputs", "description"};
+  for (const Param& param : params) {
+    demand(taken.insert(param.name).second,
+           fmt::format("declares '{}', which is reserved or declared twice", param.name));
+    const std::string fault = declaration_fault(param);
+    demand(fault.empty(), fmt::format("has a bad parameter '{}': {}", param.name, fault));
+  }
+  static_cast<void>(kernel(host_flavour));  // the CPU path must always be open
+}
+
+bool Operator::handles(std::string_view extension) const {
+  return std::find(extensions.begin(), extensions.end(), extension) != extensions.end();
+}
+
+bool Operator::recognizes(std::span<const std::uint8_t> head) const {
+  return table_.recognizes != nullptr && table_.recognizes(head.data(), head.size()) != 0;
+}
+
+}  // namespace onepath::core

@@ -1,0 +1,62 @@
+// An operator as the core knows it: a declaration, a plan, and a kernel for each flavour.
+#pragma once
+
+#include <onepath/sdk/declaration.hpp>
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <span>
+
+#include "values/datum.hpp"
+
+namespace onepath::core {
+
+inline constexpr const char* host_flavour = "cpu";
+
+// The libraries of one plugin: the one that was loaded, and those of other flavours beside it.
+class Plugin {
+ public:
+  Plugin(std::filesystem::path file, const onepath_module& module);
+
+  const std::filesystem::path& file() const { return file_; }
+
+  // Loads the flavour's library on first use. Throws an Error that says why there is no kernel.
+  onepath_call_function* kernel(const std::string& operator_name, const std::string& flavour);
+
+ private:
+  struct Kernels {
+    std::map<std::string, onepath_call_function*> by_operator;
+    std::string problem;
+  };
+
+  static Kernels kernels_of(const onepath_module& module);
+  Kernels load(const std::string& flavour) const;
+
+  std::filesystem::path file_;
+  std::map<std::string, Kernels> flavours_;
+};
+
+class Operator : public Declaration {
+ public:
+  // Throws if the declaration is incomplete or contradicts itself.
+  Operator(const onepath_operator& table, std::shared_ptr<Plugin> plugin);
+
+  const onepath_operator& table() const { return table_; }
+  const std::filesystem::path& file() const { return plugin_->file(); }
+  onepath_call_function* kernel(const std::string& flavour) const {
+    return plugin_->kernel(name, flavour);
+  }
+
+  bool has_file() const { return role != Role::compute && !extensions.empty(); }
+  bool handles(std::string_view extension) const;
+  bool recognizes(std::span<const std::uint8_t> head) const;
+
+ private:
+  void validate() const;
+
+  onepath_operator table_;
+  std::shared_ptr<Plugin> plugin_;
+};
+
+}  // namespace onepath::core

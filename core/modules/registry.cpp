@@ -1,0 +1,145 @@
+#include "modules/registry.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cstdlib>
+#include <fstream>
+#include <set>
+#include <sstream>
+
+#include "errors.hpp"
+#include "modules/library.hpp"
+#include "pipeline/nearest_name.hpp"
+
+namespace onepath::core {
+namespace fs = std::filesystem;
+namespace {
+
+// NAME.FLAVOUR.so beside NAME.cpu.so waits until a job needs it.
+bool is_other_flavour(const fs::path& file) {
+  fs::path host_half = file.parent_path() / file.stem();
+  const fs::path flavour = host_half.extension();
+  host_half.replace_extension(host_flavour) += ".so";
+  return !flavour.empty() && flavour != ".backend" && host_half != file && fs::exists(host_half);
+}
+
+}  // namespace
+
+fs::path Registry::home() { return executable_path().parent_path().parent_path() / "lib/onepath"; }
+
+Registry::Registry(const std::vector<fs::path>& plugin_folders) {
+  load_folder(home() / "backends");
+  load_folder(home() / "plugins");
+  const char* search_path = std::getenv("ONEPATH_PLUGIN_PATH");
+  std::istringstream entries(search_path == nullptr ? "" : search_path);
+  for (std::string folder; std::getline(entries, folder, ':');) {
+    if (!folder.empty()) load_folder(folder);  // an empty entry must not mean the working folder
+  }
+  for (const fs::path& folder : plugin_folders) {
+    if (!fs::is_directory(folder)) {
+      throw UsageError(fmt::format("the plugin folder {} does not exist", folder.string()));
+    }
+    load_folder(folder);
+  }
+}
+
+void Registry::load_folder(const fs::path& folder) {
+  std::error_code failure;
+  const fs::path real = fs::canonical(folder, failure);
+  if (failure || std::find(folders_.begin(), folders_.end(), real) != folders_.end()) return;
+  folders_.push_back(real);
+
+  std::set<fs::path> files;
+  for (const fs::directory_entry& entry : fs::directory_iterator(real, failure)) {
+    if (entry.path().extension() == ".so") files.insert(entry.path());
+  }
+  if (failure) problems_.push_back({folder, failure.message()});
+  for (const fs::path& file : files) {
+    try {
+      if (!is_other_flavour(file)) load(file);
+    } catch (const Error& error) {
+      problems_.push_back({file, error.what()});
+    }
+  }
+}
+
+void Registry::load(const fs::path& file) {
+  const onepath_module module = load_library(file);
+  const auto plugin = std::make_shared<Plugin>(file, module);
+  std::map<std::string, Operator> added;
+  for (const onepath_operator& table : read_tables(module.operators)) {
+    const Operator op(table, plugin);
+    const auto earlier = operators_.find(op.name);
+    if (earlier != operators_.end() || !added.emplace(op.name, op).second) {
+      const fs::path& owner = earlier == operators_.end() ? file : earlier->second.file();
+      throw Error(
+          fmt::format("its operator '{}' is already declared by {}", op.name, owner.string()));
+    }
+  }
+  if (module.backend != nullptr) {
+    auto backend = std::make_unique<Backend>(read_table(module.backend));
+    const std::string name = backend->name();
+    if (name == "cpu" && backend->table().parallel_for == nullptr) {
+      throw Error("a backend named 'cpu' must offer parallel_for");
+    }
+    if (name == "auto" || !backends_.emplace(name, std::move(backend)).second) {
+      throw Error(fmt::format("the backend name '{}' is already taken", name));
+    }
+  }
+  operators_.merge(added);
+}
+
+const Operator& Registry::operator_named(const std::string& name) const {
+  if (const auto found = operators_.find(name); found != operators_.end()) return found->second;
+  std::vector<std::string> names;
+  for (const auto& entry : operators_) names.push_back(entry.first);
+  throw UsageError(unknown_name("operator", name, names));
+}
+
+Backend& Registry::backend_named(const std::string& name) const {
+  if (const auto found = backends_.find(name); found != backends_.end()) return *found->second;
+  const std::string file = name + ".backend.so";
+  for (const Problem& problem : problems_) {
+    if (problem.file.filename() == file) {
+      throw BackendUnavailable(fmt::format("{}: {}", file, problem.reason));
+    }
+  }
+  throw BackendUnavailable(
+      fmt::format("there is no {} in {}", file, (home() / "backends").string()));
+}
+
+std::string Registry::extension_of(const fs::path& file) const {
+  std::string name = file.filename();
+  for (char& letter : name) letter = static_cast<char>(std::tolower(letter & 0xff));
+  std::string longest = fs::path(name).extension().string().erase(0, 1);
+  for (const auto& entry : operators_) {
+    for (const std::string& known : entry.second.extensions) {
+      if (known.size() > longest.size() && name.ends_with("." + known)) longest = known;
+    }
+  }
+  return longest;
+}
+
+const Operator& Registry::reader_for(const fs::path& file) const {
+  std::array<std::uint8_t, 4096> bytes{};
+  std::ifstream stream(file, std::ios::binary);
+  stream.read(reinterpret_cast<char*>(bytes.data()), bytes.size());
+  if (!stream && !stream.eof()) throw Error(std::generic_category().message(errno));
+  const std::span head(bytes.data(), static_cast<std::size_t>(stream.gcount()));
+
+  const std::string extension = extension_of(file);
+  const Operator* by_extension = nullptr;
+  std::vector<std::string> known;
+  for (const auto& [name, op] : operators_) {
+    if (op.role != Role::reader) continue;
+    if (op.recognizes(head)) return op;
+    if (op.handles(extension)) by_extension = &op;
+    known.insert(known.end(), op.extensions.begin(), op.extensions.end());
+  }
+  if (by_extension != nullptr) return *by_extension;
+  throw Error(
+      fmt::format("no reader knows this format; there are readers for {}", fmt::join(known, ", ")));
+}
+
+}  // namespace onepath::core

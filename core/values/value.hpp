@@ -1,0 +1,68 @@
+// What flows between steps: a kind name, named strided buffers, and metadata.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "values/datum.hpp"
+
+namespace onepath::core {
+
+using Memory = std::shared_ptr<void>;  // gives itself back to whoever allocated it
+
+// Bytes that are written once, by one step. They may live on the host, on a device, on both or,
+// while a job is being planned, nowhere.
+struct Storage {
+  explicit Storage(std::size_t size);
+
+  const std::uint64_t identity;
+  const std::size_t bytes;
+  Memory host;
+  Memory device;
+};
+
+struct Buffer {
+  // A dense, row-major buffer with storage of its own.
+  static Buffer dense(std::string name, onepath_dtype dtype, std::vector<std::int64_t> shape);
+  // `layout`'s name, type, shape and strides, with no storage yet.
+  static Buffer laid_out(const onepath_buffer& layout);
+
+  // The bytes that its elements cover, as [first, second) relative to the first element.
+  std::pair<std::int64_t, std::int64_t> extent() const;
+
+  std::string name;
+  onepath_dtype dtype = 0;
+  std::vector<std::int64_t> shape;
+  std::vector<std::int64_t> strides;
+  std::shared_ptr<Storage> storage;
+  std::int64_t offset = 0;  // of the first element, in the storage
+  Attributes attributes;
+};
+
+struct Attachment {
+  std::shared_ptr<void> object;
+  std::size_t bytes;
+};
+
+}  // namespace onepath::core
+
+struct onepath_value {
+  using Buffer = onepath::core::Buffer;
+
+  const Buffer* find(std::string_view name) const;
+  const Buffer& at(std::string_view name) const;
+  Buffer& at(std::string_view name);
+  void put(Buffer buffer);  // in the place of one of the same name, or else last
+
+  std::string kind;
+  std::vector<Buffer> buffers;
+  onepath::core::Attributes attributes;
+  std::map<std::string, onepath::core::Attachment, std::less<>> attachments;
+};
+
+namespace onepath::core {
+using Value = onepath_value;
+using Values = std::vector<std::shared_ptr<Value>>;
+}  // namespace onepath::core

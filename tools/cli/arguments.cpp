@@ -1,0 +1,116 @@
+#include "arguments.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/program_options.hpp>
+#include <charconv>
+#include <sstream>
+
+#include "console.hpp"
+#include "errors.hpp"
+#include "pipeline/nearest_name.hpp"
+
+namespace onepath::cli {
+namespace po = boost::program_options;
+
+struct Arguments::Parser {
+  std::vector<std::string> words;
+  po::options_description options{"Options", 100};
+  po::variables_map values{};
+  std::vector<std::string> operands{};
+
+  void parse() {
+    // No abbreviations: a later option could make one ambiguous, and break a script.
+    const int style = po::command_line_style::unix_style ^ po::command_line_style::allow_guessing;
+    try {
+      const auto parsed = po::command_line_parser(words).options(options).style(style).run();
+      po::store(parsed, values);
+      operands = po::collect_unrecognized(parsed.options, po::include_positional);
+    } catch (const po::unknown_option& error) {
+      std::vector<std::string> known;
+      for (const auto& option : options.options()) known.push_back("--" + option->long_name());
+      throw core::UsageError(core::unknown_name("option", error.get_option_name(), known));
+    } catch (const po::error& error) {
+      throw core::UsageError(error.what());
+    }
+  }
+};
+
+Arguments::Arguments(const Command& command, std::vector<std::string> words)
+    : command_(command), parser_(new Parser{std::move(words)}) {}
+
+Arguments::~Arguments() = default;
+
+void Arguments::add_flag(const char* name, const char* help) {
+  parser_->options.add_options()(name, help);
+}
+
+void Arguments::add_option(const char* name, const char* value_name, const char* help) {
+  parser_->options.add_options()(name, po::value<std::string>()->value_name(value_name), help);
+}
+
+bool Arguments::parse(std::size_t least_operands, std::size_t most_operands) {
+  parser_->options.add_options()("plugin-dir",
+                                 po::value<std::vector<std::string>>()->value_name("DIR"),
+                                 "also load the plugins in DIR; may be repeated");
+  add_flag("help,h", "show this help");
+  parser_->parse();
+
+  const std::string usage = fmt::format("onepath {} {}{}[options]", command_.name,
+                                        command_.operands, *command_.operands == '\0' ? "" : " ");
+  if (has("help")) {
+    std::ostringstream options;
+    options << parser_->options;
+    fmt::print("{}.\n\nUsage: {}\n\n{}\nExamples:\n{}", command_.summary, usage, options.str(),
+               command_.examples);
+    return false;
+  }
+  const std::size_t given = operands().size();
+  if (given < least_operands || given > most_operands) {
+    throw core::UsageError(
+        fmt::format("too {} arguments; usage: {}", given < least_operands ? "few" : "many", usage));
+  }
+  if (std::find(operands().begin(), operands().end(), "") != operands().end()) {
+    throw core::UsageError("an argument is empty");
+  }
+  return true;
+}
+
+const std::vector<std::string>& Arguments::operands() const { return parser_->operands; }
+bool Arguments::has(const char* name) const { return parser_->values.count(name) > 0; }
+
+std::optional<std::string> Arguments::text(const char* name) const {
+  if (!has(name)) return std::nullopt;
+  const auto& value = parser_->values[name].as<std::string>();
+  if (value.empty()) throw core::UsageError(fmt::format("--{} is empty", name));
+  return value;
+}
+
+std::optional<std::uint64_t> Arguments::integer(const char* name, std::uint64_t least,
+                                                std::uint64_t most) const {
+  const auto given = text(name);
+  if (!given) return std::nullopt;
+  const auto value = parse_integer(*given);
+  if (value && *value >= least && *value <= most) return value;
+  throw core::UsageError(
+      fmt::format("--{} must be an integer from {} to {}, not '{}'", name, least, most, *given));
+}
+
+core::Registry Arguments::load_registry() const {
+  std::vector<std::string> folders;
+  if (has("plugin-dir")) folders = parser_->values["plugin-dir"].as<std::vector<std::string>>();
+  core::Registry registry({folders.begin(), folders.end()});
+  for (const auto& problem : registry.problems()) {
+    print_message("warning", fmt::format("ignoring {}: {}", problem.file.string(), problem.reason));
+  }
+  return registry;
+}
+
+std::optional<std::uint64_t> parse_integer(std::string_view text) {
+  std::uint64_t value = 0;
+  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (parsed.ec != std::errc() || parsed.ptr != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+}  // namespace onepath::cli

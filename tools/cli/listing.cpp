@@ -1,0 +1,36 @@
+#include "listing.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "console.hpp"
+
+namespace onepath::cli {
+
+std::string in_words(const core::Json& value) {
+  if (value.is_string()) return printable(value.get<std::string>());
+  if (value.is_boolean()) return value.get<bool>() ? "yes" : "no";
+  if (value.is_number_float()) return fmt::format("{:.15g}", value.get<double>());
+  if (!value.is_structured()) return value.dump();
+  std::vector<std::string> items;
+  for (const auto& entry : value.items()) {
+    items.push_back((value.is_object() ? printable(entry.key()) + " " : "") +
+                    in_words(entry.value()));
+  }
+  return fmt::format("{}", fmt::join(items, ", "));
+}
+
+void print_listing(const core::Json& object, int indent) {
+  std::size_t width = 0;
+  for (const auto& entry : object.items()) width = std::max(width, entry.key().size());
+  for (const auto& entry : object.items()) {
+    if (entry.value().empty()) continue;
+    fmt::print("{:{}}{:{}}  {}\n", "", indent, printable(entry.key()), width,
+               in_words(entry.value()));
+  }
+}
+
+void print_json(const core::Json& json) { fmt::print("{}", core::to_text(json)); }
+
+}  // namespace onepath::cli

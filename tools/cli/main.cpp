@@ -1,0 +1,109 @@
+// The `onepath` program: finds the command, and turns errors into messages and exit statuses.
+#include <fmt/core.h>
+#include <malloc.h>
+
+#include <array>
+#include <cstdio>
+
+#include "commands.hpp"
+#include "console.hpp"
+#include "errors.hpp"
+#include "pipeline/nearest_name.hpp"
+
+namespace onepath::cli {
+namespace {
+
+constexpr std::array<Command, 8> commands{{
+    {"run", "PIPELINE.json [INPUT...] [-o OUT]", "Run a pipeline, one job for each input file",
+     "  onepath run examples/features.json tile.laz -o out/\n"
+     "  onepath run examples/features.json tiles/ -o out/ --report report.json\n"
+     "  onepath run examples/features.json tile.laz -o normals.laz --backend cpu\n",
+     run},
+    {"plan", "PIPELINE.json [INPUT...]", "Show each job's path, its reason, memory and transfers",
+     "  onepath plan examples/features.json tile.laz\n", plan},
+    {"validate", "PIPELINE.json", "Check a pipeline without running it",
+     "  onepath validate examples/features.json\n", validate},
+    {"ops", "[NAME]", "List the operators, or show one with its parameters",
+     "  onepath ops\n  onepath ops points.features\n", ops},
+    {"schema", "pipeline|report", "Print the JSON Schema of pipelines or of reports",
+     "  onepath schema pipeline --plugin-dir my-plugins > pipeline.schema.json\n", schema},
+    {"devices", "", "Show the CPU and the GPUs, and why a backend cannot be used",
+     "  onepath devices --json\n", devices},
+    {"info", "FILE", "Show what a file holds, from its header", "  onepath info tile.laz\n", info},
+    {"sample", "points OUT [--size N]", "Write a synthetic input",
+     "  onepath sample points tile.laz --size 5000000\n", sample},
+}};
+
+void print_overview(std::FILE* to) {
+  fmt::print(
+      to,
+      "onepath runs JSON pipelines over point clouds, each job wholly on a GPU or the CPU.\n\n"
+      "Usage: onepath COMMAND [ARGUMENTS]\n\nCommands:\n");
+  for (const Command& command : commands)
+    fmt::print(to, "  {:10}{}\n", command.name, command.summary);
+  fmt::print(
+      to,
+      "\nExamples:\n"
+      "  onepath sample points tile.laz\n"
+      "  onepath run examples/features.json tile.laz -o out/\n\n"
+      "`onepath COMMAND --help` shows a command's options, and `onepath --version` the version.\n");
+}
+
+int dispatch(std::vector<std::string> words) {
+  if (words.empty()) {
+    print_overview(stderr);
+    return bad_usage;
+  }
+  if (words[0] == "--version") {
+    fmt::print("onepath {}\n", ONEPATH_VERSION);
+    return success;
+  }
+  if (words[0] == "help" || words[0] == "--help" || words[0] == "-h") {
+    if (words.size() == 1) {
+      print_overview(stdout);
+      return success;
+    }
+    words = {words[1], "--help"};
+  }
+  std::vector<std::string> names;
+  for (const Command& command : commands) {
+    names.emplace_back(command.name);
+    if (words[0] != command.name) continue;
+    Arguments arguments(command, {words.begin() + 1, words.end()});
+    return command.body(arguments);
+  }
+  throw core::UsageError(core::unknown_name("command", words[0], names));
+}
+
+// Codecs allocate and free a few megabytes for each chunk. By default glibc would hand those back
+// to the kernel each time, and fault them in again.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+#endif
+}
+
+int fail(const std::exception& error, int status) {
+  print_message("error", error.what());
+  return status;
+}
+
+}  // namespace
+}  // namespace onepath::cli
+
+int main(int argc, char** argv) {
+  using namespace onepath;
+  cli::keep_freed_memory();
+  try {
+    const int status = cli::dispatch({argv + 1, argv + argc});
+    if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
+    return status;
+  } catch (const core::UsageError& error) {
+    return cli::fail(error, cli::bad_usage);
+  } catch (const core::BackendUnavailable& error) {
+    return cli::fail(error, cli::backend_unavailable);
+  } catch (const std::exception& error) {
+    return cli::fail(error, cli::job_failed);
+  }
+}
