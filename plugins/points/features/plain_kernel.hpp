@@ -1,0 +1,26 @@
+// The plain kernel of points.features. The tuned kernels must give its results.
+#pragma once
+
+#include "features/request.hpp"
+#include "search/build_tree.hpp"
+#include "search/plain_search.hpp"
+
+namespace onepath::points {
+
+inline void plain_features(const Run& run) {
+  constexpr int width = 16;
+  const Request request(run);
+  if (request.cloud.count == 0) return;
+  const Tree<width> tree = build_tree<width>(run, request.cloud, request.metric);
+  run.parallel_for(tree.leaves(), [&](std::size_t leaf) {
+    PlainSearch<width> search(tree);
+    const auto size = tree.points_under(0, static_cast<std::uint32_t>(leaf));
+    for (const Point& query : std::span(tree.points + leaf * width, size)) {
+      const auto& found = request.by_radius() ? search.within(query, request.squared_radius)
+                                              : search.nearest(query, request.k);
+      request.columns.store(query.row, sum_up(tree.points, query, found), tree.metric);
+    }
+  });
+}
+
+}  // namespace onepath::points

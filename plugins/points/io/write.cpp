@@ -1,0 +1,82 @@
+// points.write
+#include <onepath/sdk/points.hpp>
+
+#include "io/las_cloud.hpp"
+#include "las/writer.hpp"
+
+namespace onepath::points {
+namespace {
+
+// The columns that the records do not already hold.
+std::vector<std::string> changed_columns(const Value& cloud) {
+  std::vector<std::string> names = column_names(cloud);
+  if (!cloud.has(records_buffer)) return names;
+  std::erase_if(names, [&](const std::string& name) {
+    return cloud[name].attribute<bool>(in_records_attribute).has_value();
+  });
+  return names;
+}
+
+las::Type las_type(const Buffer& column) {
+  const auto* found = std::find(las_dtypes.begin(), las_dtypes.end(), column.dtype());
+  if (found == las_dtypes.end()) {
+    throw Error("LAS cannot hold '" + column.name() + "', which is " + name_of(column.dtype()));
+  }
+  return static_cast<las::Type>(found - las_dtypes.begin());
+}
+
+// A cloud that came from no LAS file becomes LAS 1.4, in the smallest format that has its colours.
+las::Envelope envelope_of(const Value& cloud) {
+  const auto* kept = cloud.attachment<las::Envelope>(envelope_attachment);
+  const int coloured = cloud.has("nir") ? 8 : 7;
+  const int format = cloud.has("red") || cloud.has("nir") ? coloured : 6;
+  las::Envelope file = kept != nullptr ? *kept : las::Envelope::make(format, {1, 1, 1}, {});
+  file.scale = {scale(cloud["x"]), scale(cloud["y"]), scale(cloud["z"])};
+  file.offset = {offset(cloud["x"]), offset(cloud["y"]), offset(cloud["z"])};
+  return file;
+}
+
+struct Write {
+  static Declaration declare() {
+    return {.name = "points.write",
+            .doc = "Write a LAS or LAZ file. New columns become extra bytes.",
+            .role = Role::writer,
+            .inputs = {{"points", kind}},
+            .extensions = {"laz", "las"}};
+  }
+
+  static void plan(const Plan& plan) {
+    const Value cloud = plan.input();
+    const auto rows = static_cast<std::int64_t>(count(cloud));
+    if (cloud.has(records_buffer) && cloud.read(records_buffer).shape().at(0) != rows) {
+      throw Error("a step changed the number of points, and kept the input's LAS records");
+    }
+    for (const std::string& name : changed_columns(cloud)) {
+      const Buffer column = cloud.read(name);
+      las_type(column);
+      if (column.shape() != Shape{rows} || !column.is_dense()) {
+        throw Error("'" + name + "' is not a dense column with one value for each point");
+      }
+      const bool is_coordinate = name == "x" || name == "y" || name == "z";
+      if (!is_coordinate && (scale(column) != 1 || offset(column) != 0)) {
+        throw Error("'" + name + "' has a scale or an offset, which only x, y and z may have");
+      }
+    }
+  }
+
+  static void run(const Run& run) {
+    const Value cloud = run.input();
+    std::vector<las::Column> columns;
+    for (const std::string& name : changed_columns(cloud)) {
+      columns.push_back({name, las_type(cloud[name]), cloud[name].data()});
+    }
+    const void* records = cloud.has(records_buffer) ? cloud[records_buffer].data() : nullptr;
+    las::write(run.path(), run.extension() == "laz", envelope_of(cloud),
+               static_cast<const std::byte*>(records), count(cloud), columns, codec_threads(run));
+  }
+};
+
+ONEPATH_OPERATOR(Write);
+
+}  // namespace
+}  // namespace onepath::points
