@@ -1,15 +1,43 @@
 find_package(doctest REQUIRED)
 
+set(skipped_status 77)
+
 add_library(test_main OBJECT support/main.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest)
 target_include_directories(test_main PUBLIC .)
+target_compile_definitions(test_main PRIVATE ONEPATH_SKIPPED_STATUS=${skipped_status})
 
-# onepath_add_suite(NAME SOURCES file... [LIBRARIES target...]): a doctest program, run by CTest.
+add_library(test_gpu OBJECT support/gpu.cpp)
+target_link_libraries(test_gpu PUBLIC test_main onepath_core)
+
+# Tests find these beside bin/, in the build folder as in the bundle.
+if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
+  foreach(folder examples schemas)
+    file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/${folder}" SYMBOLIC)
+  endforeach()
+endif()
+
+# onepath_add_suite(NAME [GPU] [DATA] SOURCES file... [LIBRARIES target...])
+#
+# Builds the doctest program test_NAME, bundles it, and registers it with CTest as NAME. With GPU,
+# its GPU_TEST_CASEs are the test NAME_gpu; with DATA, its DATA_TEST_CASEs are NAME_data. CTest
+# shows those as skipped where they cannot run.
 function(onepath_add_suite name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "GPU;DATA" "" "SOURCES;LIBRARIES")
   add_executable(test_${name} ${arg_SOURCES})
   target_link_libraries(test_${name} PRIVATE test_main ${arg_LIBRARIES})
-  add_test(NAME ${name} COMMAND test_${name})
+  if(arg_GPU)
+    target_link_libraries(test_${name} PRIVATE test_gpu)
+  endif()
+  onepath_bundle(test_${name} bin)
+  add_test(NAME ${name} COMMAND test_${name} --test-suite-exclude=gpu,data)
+  foreach(option GPU DATA)
+    if(arg_${option})
+      string(TOLOWER ${option} suite)
+      add_test(NAME ${name}_${suite} COMMAND test_${name} --test-suite=${suite})
+      set_tests_properties(${name}_${suite} PROPERTIES SKIP_RETURN_CODE ${skipped_status})
+    endif()
+  endforeach()
 endfunction()
 
 add_subdirectory(codecs)

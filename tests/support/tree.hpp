@@ -1,0 +1,13 @@
+// Finds things from the test program's own place, so that a copied bundle tests itself.
+#pragma once
+
+#include <filesystem>
+
+namespace onepath::test {
+
+// The build folder or the bundle. Both hold bin/, lib/onepath/, examples/ and schemas/.
+inline std::filesystem::path tree() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+}
+
+}  // namespace onepath::test
