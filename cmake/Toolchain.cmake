@@ -18,8 +18,10 @@ if(ONEPATH_CUDA)
   if(CMAKE_CUDA_COMPILER)
     # Machine code for Turing, Ampere (which Ada runs too) and Hopper; PTX for what comes after.
     set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;90" CACHE STRING "GPUs to compile for")
-    set(CMAKE_CUDA_STANDARD 20)
     enable_language(CUDA)
+    set(CMAKE_CUDA_STANDARD 20)
+    set(CMAKE_CUDA_EXTENSIONS OFF)
+    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # CMake before 3.25.2 lacks this
     find_package(CUDAToolkit REQUIRED)
   else()
     message(STATUS "No CUDA compiler: building the CPU path only")
