@@ -168,11 +168,11 @@ bool register_kernel(const char* operator_name) {
 ONEPATH_EXPORT __attribute__((used)) inline const onepath_module* onepath_entry(
     const onepath_host* table) {
   onepath::host = table;
-  const onepath_module* module = nullptr;
+  const onepath_module* tables = nullptr;
   onepath::guarded([&] {
-    module = onepath::detail::ModuleTables::instance().module(ONEPATH_PLUGIN_NAME,
+    tables = onepath::detail::ModuleTables::instance().module(ONEPATH_PLUGIN_NAME,
                                                               ONEPATH_PLUGIN_VERSION);
   });
-  return module;
+  return tables;
 }
 #endif
