@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# Sourced by every script: finds the checkout, and puts what tools/setup installs on PATH.
+
+root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd -P)
+deps=$root/.deps
+
+# CMake is installed only where the system's is too old, so it goes first. PDAL's folder goes last,
+# because it holds many other programs that must not hide the system's.
+export PATH=$deps/cmake/bin:$PATH:/usr/local/cuda/bin:$deps/pdal/bin
+
+say() { printf '== %s\n' "$*" >&2; }
+
+fail() {
+  printf '%s: %s\n' "$0" "$*" >&2
+  exit 1
+}
+
+have() { command -v "$1" >/dev/null; }
+
+# Prints the comment at the top of the running script and exits, if an argument asks for help.
+help_if_asked() {
+  local argument
+  for argument; do
+    if [[ $argument == -h || $argument == --help ]]; then
+      sed -n '2,/^[^#]/s/^# \?//p' "$0"
+      exit 0
+    fi
+  done
+}

@@ -1,0 +1,1 @@
+"""Measures onepath beside its peers. `tools/bench` runs it."""

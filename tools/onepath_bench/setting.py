@@ -1,0 +1,49 @@
+"""What the suites share. A tile is made and read only if a suite asks for it."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from onepath_bench.cloud import Cloud
+from onepath_bench.inputs import repeat_block
+from onepath_bench.onepath import Onepath
+from onepath_bench.results import BenchError
+
+SAMPLE_BLOCK_POINTS = 400_000  # about as many as the IGN block has
+
+
+@dataclass
+class Setting:
+    onepath: Onepath
+    scratch: Path
+    repeats: int
+    hard_size: int
+    tile_path: Path | None
+    peer_tile_path: Path | None
+
+    @cached_property
+    def tile(self) -> Cloud:
+        if self.tile_path:
+            return Cloud(self.tile_path, self.tile_path.name)
+        return self._make_tile(7, 6)
+
+    @cached_property
+    def peer_tile(self) -> Cloud:
+        """For the peers that would take minutes on the tile."""
+        if self.peer_tile_path:
+            return Cloud(self.peer_tile_path, self.peer_tile_path.name)
+        return self.tile if self.tile_path else self._make_tile(2, 2)
+
+    def _make_tile(self, columns: int, rows: int) -> Cloud:
+        path = self.scratch / f"tile-{columns}x{rows}.laz"
+        data = os.environ.get("ONEPATH_TEST_DATA")
+        if not data:
+            self.onepath.sample(path, columns * rows * SAMPLE_BLOCK_POINTS)
+            return Cloud(path, "A synthetic tile from `onepath sample points`")
+        folder = Path(data, "points", "ign-block")
+        parts = sorted(folder.glob("*.laz"))
+        if not parts:
+            raise BenchError(f"{folder} has no LAZ files; correct or unset ONEPATH_TEST_DATA")
+        repeat_block(parts, columns, rows, path)
+        return Cloud(path, f"The IGN LiDAR HD block, replicated {columns} x {rows}")

@@ -1,0 +1,1 @@
+"""Each suite's `run` measures one thing and yields its results as they come."""
