@@ -8,6 +8,7 @@ option(ONEPATH_WERROR "Treat compiler warnings as errors" OFF)
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Toolchain)
 include(Dependencies)
+include(Simd)
 include(Bundle)
 include(OnepathModules)
 

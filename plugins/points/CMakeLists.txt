@@ -7,6 +7,15 @@ onepath_add_plugin(points
     io/write.cpp
     render/render.cpp
     render/top_view.cpp
-    sample/sample.cpp)
+    sample/sample.cpp
+  CUDA_SOURCES
+    features/kernel_cuda.cu)
+
 target_include_directories(points_cpu PRIVATE .)
-target_link_libraries(points_cpu PRIVATE onepath_las onepath_png hwy::hwy)
+target_link_libraries(points_cpu PRIVATE onepath_las onepath_png onepath_simd)
+# Neither changes a result. They let loops with square roots and choices vectorize.
+target_compile_options(points_cpu PRIVATE -fno-math-errno -fno-trapping-math)
+
+if(TARGET points_cuda)
+  target_include_directories(points_cuda PRIVATE .)
+endif()

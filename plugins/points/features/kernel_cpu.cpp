@@ -1,9 +1,83 @@
-#include "features/features.hpp"
-#include "features/plain_kernel.hpp"
+// The CPU kernel of points.features.
+//
+// Points are sorted along a Hilbert curve into leaves of 16. A leaf's points are searched together,
+// one in each vector lane, in float32 with a proven margin; the few whose k-th and next neighbours
+// fall within that margin are ordered exactly. Moments are exact integers, and the rest is the
+// arithmetic of feature.hpp, so the results are those of the plain kernel, bit for bit.
+#include <atomic>
+#include <memory>
 
+#include "features/features.hpp"
+#include "features/request.hpp"
+#include "search/build_tree.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "features/kernel_cpu.cpp"
+#include <hwy/foreach_target.h>
+
+#include "features/simd_neighborhoods-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace onepath::points::HWY_NAMESPACE {
+
+template <class Finder>
+void describe_leaves(Finder& finder, const CpuTree& tree, const FeatureColumns& columns,
+                     std::uint32_t begin, std::uint32_t end) {
+  LeafNeighborhoods neighborhoods;
+  for (std::uint32_t leaf = begin; leaf < end; ++leaf) {
+    const std::uint32_t first = leaf * width;
+    for (int lane = 0; lane < width; lane += lanes) finder.find(first + lane, neighborhoods);
+    LeafFeatures(neighborhoods, tree.metric)
+        .store(columns, {tree.points + first, tree.points_under(0, leaf)});
+  }
+}
+
+void describe_block(const Request& request, const CpuTree& tree, std::uint32_t begin,
+                    std::uint32_t end) {
+  if (request.by_radius()) {
+    RadiusNeighborhoods finder(tree, request.squared_radius);
+    return describe_leaves(finder, tree, request.columns, begin, end);
+  }
+  with_capacity_for<13, 21, 33, 65, 129, 257>(request.k, [&](auto capacity) {
+    const auto finder = std::make_unique<NearestNeighborhoods<capacity>>(
+        tree, request.k, request.columns.wants_distance());
+    describe_leaves(*finder, tree, request.columns, begin, end);
+  });
+}
+
+const char* target_name() { return hwy::TargetName(HWY_TARGET); }
+
+}  // namespace onepath::points::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
 namespace onepath::points {
 namespace {
+
+HWY_EXPORT(describe_block);
+HWY_EXPORT(target_name);
+
+void tuned_features(const Run& run) {
+  const Request request(run);
+  run.set_result("vector_target", std::string(HWY_DYNAMIC_DISPATCH(target_name)()));
+  if (request.cloud.count == 0) return;
+  const auto tree = build_tree<HWY_NAMESPACE::width>(run, request.cloud, request.metric);
+
+  // Long blocks keep threads off each other's cache lines; short ones keep a small cloud parallel.
+  const std::size_t block_leaves =
+      std::clamp<std::size_t>(tree.leaves() / 16 / run.threads(), 16, 1024);
+  const std::size_t blocks = blocks_of(tree.leaves(), block_leaves);
+  std::atomic<std::size_t> done{0};
+  run.parallel_for(blocks, [&](std::size_t block) {
+    const std::size_t end = std::min<std::size_t>((block + 1) * block_leaves, tree.leaves());
+    HWY_DYNAMIC_DISPATCH(describe_block)(request, tree, block * block_leaves, end);
+    run.progress(static_cast<double>(++done) / static_cast<double>(blocks));
+  });
+}
+
 ONEPATH_OPERATOR(Features);
-ONEPATH_KERNEL("points.features", plain_features);
+ONEPATH_KERNEL("points.features", tuned_features);
+
 }  // namespace
 }  // namespace onepath::points
+#endif

@@ -41,7 +41,11 @@ inline void sort_along_curve(const Run& run, Coordinates cloud, Metric metric, s
   const auto digits =
       static_cast<int>(blocks_of(std::bit_width(extent), HilbertCurve::digit_levels));
 
-  const HilbertCurve curve(run);
+  auto* table = run.scratch<std::uint16_t>(HilbertCurve::table_size);
+  for_each(run, HilbertCurve::table_size, [=] ONEPATH_SHARED(std::size_t index) {
+    table[index] = HilbertCurve::table_entry(static_cast<unsigned>(index));
+  });
+  const HilbertCurve curve(table);
   std::uint64_t* spare_keys = keys + cloud.count;
   for (int first = 0; first < digits; first += HilbertCurve::digits_per_word) {
     std::uint32_t* order = rows;

@@ -17,7 +17,8 @@ class HilbertCurve {
   static constexpr int digits_per_word = 64 / digit_bits;
   static constexpr std::size_t table_size = std::size_t{24} << digit_bits;
 
-  explicit HilbertCurve(const Run& run) : table_(make_table(run)) {}
+  // `table` holds table_entry(i) for each i.
+  explicit HilbertCurve(const std::uint16_t* table) : table_(table) {}
 
   // The digits of a position, from below `end_digit` down to `first_digit`: the last word's worth.
   ONEPATH_INLINE std::uint64_t word(const std::uint64_t (&cell)[3], int first_digit,
@@ -31,21 +32,6 @@ class HilbertCurve {
       digits = digits << digit_bits | (entry & digit_mask);
     }
     return digits & ~(~std::uint64_t{0} << (digits_per_word * digit_bits));
-  }
-
-  static const std::uint16_t* make_table(const Run& run) {
-    auto* table = run.scratch<std::uint16_t>(table_size);
-    for_each(run, table_size, [=] ONEPATH_SHARED(std::size_t index) {
-      table[index] = table_entry(static_cast<unsigned>(index));
-    });
-    return table;
-  }
-
- private:
-  static constexpr unsigned digit_mask = (1 << digit_bits) - 1;
-
-  static ONEPATH_INLINE unsigned rotate_left(unsigned corner, unsigned by) {
-    return (corner << by | corner >> (3 - by)) & 7;
   }
 
   // An orientation is the corner at which the curve enters, and the axis along which it leaves.
@@ -67,6 +53,13 @@ class HilbertCurve {
       digit = digit << 3 | rank;
     }
     return static_cast<std::uint16_t>((axis << 3 | corner) << digit_bits | digit);
+  }
+
+ private:
+  static constexpr unsigned digit_mask = (1 << digit_bits) - 1;
+
+  static ONEPATH_INLINE unsigned rotate_left(unsigned corner, unsigned by) {
+    return (corner << by | corner >> (3 - by)) & 7;
   }
 
   const std::uint16_t* table_;

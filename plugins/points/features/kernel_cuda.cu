@@ -1,0 +1,172 @@
+// The CUDA kernel of points.features.
+//
+// Points are sorted along a Hilbert curve into leaves of 32. One warp searches for a leaf's points
+// together, one in each lane, in float32 with a proven margin, and goes straight on to their
+// features: no neighbour list reaches device memory. The few queries whose k-th and next neighbours
+// fall within the margin are listed, and a second kernel orders theirs exactly. Moments are exact
+// integers, and the rest is the arithmetic of feature.hpp, so the results are the CPU's.
+#include "features/request.hpp"
+#include "search/build_tree.hpp"
+#include "search/warp_exact.cuh"
+#include "search/warp_nearest.cuh"
+
+namespace onepath::points {
+namespace {
+
+constexpr int warps_per_block = 4;
+constexpr int block_size = warps_per_block * warp_size;
+
+struct Task {
+  GpuTree tree;
+  FeatureColumns columns;
+  int k;
+  std::uint32_t* unsettled_count;  // their places are in tree.spare
+};
+
+__device__ int warp_in_block() { return static_cast<int>(threadIdx.x / warp_size); }
+__device__ std::uint32_t warp_in_grid() { return blockIdx.x * warps_per_block + warp_in_block(); }
+
+template <int capacity>
+__global__ void __launch_bounds__(block_size) nearest_kernel(const __grid_constant__ Task task) {
+  __shared__ typename WarpNearest<capacity>::Shared shared[warps_per_block];
+  const GpuTree& tree = task.tree;
+  const std::uint32_t leaf = warp_in_grid();
+  if (leaf >= tree.leaves()) return;
+  WarpNearest<capacity> nearest(tree, shared[warp_in_block()], leaf, task.k);
+  bool settled = nearest.search();
+  const std::uint32_t place = leaf * warp_size + lane_id();
+  if (place >= tree.count) return;
+
+  const Point query = nearest.query();
+  Moments<std::int64_t> moments;
+  double farthest = 0;
+  if (settled || nearest.seems_coincident()) {
+    nearest.for_each_neighbor([&](const Point neighbor) {
+      moments.add(neighbor, query);
+      if (task.columns.wants_distance())
+        farthest = larger(farthest, tree.metric.squared(query, neighbor));
+    });
+    settled |= moments.all_at_query();
+  }
+  if (settled) {
+    task.columns.store(query.row, moments.finish(task.k, farthest), tree.metric);
+  } else {
+    tree.spare[atomicAdd(task.unsettled_count, 1)] = place;
+  }
+}
+
+__device__ Int128 warp_sum(Int128 value) {
+  for (int gap = 1; gap < warp_size; gap *= 2) {
+    const auto high = __shfl_xor_sync(all_lanes, static_cast<std::int64_t>(value >> 64), gap);
+    const auto low = __shfl_xor_sync(all_lanes, static_cast<std::uint64_t>(value), gap);
+    value += static_cast<Int128>(high) << 64 | low;
+  }
+  return value;
+}
+
+// Takes the unsettled queries, or all of them if there is no such list. A warp searches for one
+// after another; each lane keeps one result, and then they compute their features together.
+__global__ void __launch_bounds__(block_size) exact_kernel(const __grid_constant__ Task task) {
+  __shared__ WarpExact::Shared shared[warps_per_block];
+  extern __shared__ Neighbor lists[];
+  const GpuTree& tree = task.tree;
+  WarpExact exact(tree, shared[warp_in_block()], lists + 2 * task.k * warp_in_block(), task.k);
+  const std::uint64_t count = task.unsettled_count != nullptr ? *task.unsettled_count : tree.count;
+  const std::uint64_t warps = gridDim.x * warps_per_block;
+
+  for (std::uint64_t item = warp_in_grid(); item < count;) {
+    Neighborhood own{};
+    std::uint32_t own_row = 0;
+    for (int keeper = 0; keeper < warp_size && item < count; ++keeper, item += warps) {
+      const std::uint32_t place = task.unsettled_count != nullptr ? tree.spare[item] : item;
+      const Point query = tree.points[place];
+      const Neighbor* found = exact.search(place);
+      Moments<Int128> moments;
+      for (int i = lane_id(); i < task.k; i += warp_size)
+        moments.add(tree.points[found[i].place], query);
+      for (Int128& sum : moments.sums) sum = warp_sum(sum);
+      if (lane_id() != keeper) continue;
+      own = moments.finish(task.k, found[task.k - 1].squared);
+      own_row = query.row;
+    }
+    if (own.count > 0) task.columns.store(own_row, own, tree.metric);
+  }
+}
+
+// Each lane marks a leaf's points that float32 cannot rule out, then measures those exactly.
+template <class Sum>
+__global__ void __launch_bounds__(block_size)
+    radius_kernel(const __grid_constant__ Task task, double squared_radius, float first_term) {
+  __shared__ WarpQueries::Shared all_shared[warps_per_block];
+  WarpQueries::Shared& shared = all_shared[warp_in_block()];
+  const GpuTree& tree = task.tree;
+  const std::uint32_t own_leaf = warp_in_grid();
+  if (own_leaf >= tree.leaves()) return;
+  WarpQueries queries(tree, shared, own_leaf);
+  const float limit = fmaf(queries.from_origin(), slack_per_square, first_term);
+
+  Moments<Sum> moments;
+  std::uint32_t count = 0;
+  double farthest = 0;
+  const auto offer = [&](const Point point, std::uint32_t copies) {
+    const double squared = tree.metric.squared(queries.point, point);
+    if (squared > squared_radius) return;
+    moments.add(point, queries.point, copies);
+    count += copies;
+    farthest = larger(farthest, squared);
+  };
+  // A node of coincident points is added in one go, however many they are.
+  const auto enter = [&](int level, std::uint32_t node, const Box& box) {
+    if (!box.is_one_place()) return queries.any_reaches(box, first_term);
+    offer(box.low, tree.points_under(level, node));
+    return false;
+  };
+
+  for (std::uint32_t leaf; (leaf = queries.walk.next(first_term, enter)) != WarpWalk::finished;) {
+    queries.load(leaf, 0);
+    unsigned marked = 0;
+#pragma unroll
+    for (int i = 0; i < warp_size; ++i) {
+      if (queries.squared_to(shared.leaf[i]) < limit) marked |= 1U << i;
+    }
+    for (; marked != 0; marked &= marked - 1)
+      offer(tree.points[leaf * warp_size + __ffs(marked) - 1], 1);
+  }
+  if (own_leaf * warp_size + lane_id() >= tree.count) return;
+  task.columns.store(queries.point.row, moments.finish(count, farthest), tree.metric);
+}
+
+template <class Kernel, class... Arguments>
+void launch(const Run& run, Kernel kernel, std::size_t warps, std::size_t shared_bytes,
+            Arguments... arguments) {
+  const auto blocks = static_cast<unsigned>(blocks_of(warps, warps_per_block));
+  kernel<<<blocks, block_size, shared_bytes, cuda_stream(run)>>>(arguments...);
+  check_cuda(cudaGetLastError(), "launch a kernel");
+}
+
+void cuda_features(const Run& run) {
+  const Request request(run);
+  if (request.cloud.count == 0) return;
+  Task task{build_tree<warp_size>(run, request.cloud, request.metric), request.columns, request.k};
+  const std::size_t leaves = task.tree.leaves();
+  if (request.by_radius()) {
+    const bool narrow = request.squared_radius * request.cloud.count < 0x1p62;
+    return launch(run, narrow ? radius_kernel<std::int64_t> : radius_kernel<Int128>, leaves, 0,
+                  task, request.squared_radius, radius_limit(request.squared_radius));
+  }
+
+  with_capacity_for<13, 21, 33, 65>(request.k, [&](auto capacity) {
+    task.unsettled_count = run.scratch<std::uint32_t>(1);
+    check_cuda(cudaMemsetAsync(task.unsettled_count, 0, sizeof(std::uint32_t), cuda_stream(run)),
+               "clear a count");
+    launch(run, nearest_kernel<capacity>, leaves, 0, task);
+  });
+  // The number of unsettled queries stays on the device, so the grid is one that fills any GPU.
+  const std::size_t warps = std::min<std::size_t>(request.cloud.count, 1 << 14);
+  launch(run, exact_kernel, warps, warps_per_block * 2 * request.k * sizeof(Neighbor), task);
+}
+
+ONEPATH_KERNEL("points.features", cuda_features);
+
+}  // namespace
+}  // namespace onepath::points

@@ -1,0 +1,21 @@
+find_package(PNG REQUIRED)
+set(points "${PROJECT_SOURCE_DIR}/plugins/points")
+
+onepath_add_plugin(reference FOLDER lib/onepath/reference
+  CPU_SOURCES reference_plugin.cpp "${points}/features/features.cpp")
+target_include_directories(reference_cpu PRIVATE "${points}")
+
+onepath_add_suite(points GPU
+  SOURCES
+    clouds.cpp
+    eigen_test.cpp
+    features_test.cpp
+    files_test.cpp
+    index_test.cpp
+    oracle.cpp
+    render_test.cpp
+    runner.cpp
+    tuned_kernels_test.cpp
+  LIBRARIES onepath_core onepath_las onepath_simd PNG::PNG)
+target_include_directories(test_points PRIVATE "${points}")
+add_dependencies(test_points reference_cpu points_cpu cpu_backend sim_backend)
