@@ -8,6 +8,9 @@ deps=$root/.deps
 # because it holds many other programs that must not hide the system's.
 export PATH=$deps/cmake/bin:$PATH:/usr/local/cuda/bin:$deps/pdal/bin
 
+# CMake takes this for a new build folder only, so one made with another generator still works.
+export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
+
 say() { printf '== %s\n' "$*" >&2; }
 
 fail() {
