@@ -1,0 +1,23 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from onepath_bench.onepath import Onepath
+from programs import EXECUTABLE, onepath
+
+
+@pytest.fixture(scope="session", params=["cpu", "cuda"])
+def backend(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> str:
+    name: str = request.param
+    if reason := Onepath(EXECUTABLE, tmp_path_factory.getbasetemp()).why_missing(name):
+        required = name == "cpu" or os.environ.get("ONEPATH_REQUIRE_GPU") == "1"
+        (pytest.fail if required else pytest.skip)(f"{name} is unavailable: {reason}")
+    return name
+
+
+@pytest.fixture(scope="session")
+def synthetic_tile(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    path = tmp_path_factory.mktemp("sample") / "tile.laz"
+    onepath("sample", "points", path, "--size=30000")
+    return path
