@@ -28,14 +28,16 @@ if(NOT LAZPERF_FOUND)
   add_library(LAZPERF::lazperf ALIAS lazperf)
 endif()
 
-find_package(hwy 1.2 QUIET CONFIG)
+find_package(hwy 1.4 QUIET CONFIG)
 if(NOT hwy_FOUND)
-  foreach(part CONTRIB EXAMPLES INSTALL TESTS)
+  foreach(part CONTRIB EXAMPLES TESTS)
     set(HWY_ENABLE_${part} OFF CACHE BOOL "")
   endforeach()
   FetchContent_Declare(hwy SYSTEM
     GIT_REPOSITORY https://github.com/google/highway.git GIT_TAG 1.4.0 GIT_SHALLOW ON)
   FetchContent_MakeAvailable(hwy)
+  # Builds only what is linked, and installs nothing: Highway always adds a test library and a tool.
+  set_property(DIRECTORY "${hwy_SOURCE_DIR}" PROPERTY EXCLUDE_FROM_ALL ON)
   target_compile_options(hwy PRIVATE -w)
   if(NOT TARGET hwy::hwy)
     add_library(hwy::hwy ALIAS hwy)
