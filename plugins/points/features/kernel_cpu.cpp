@@ -4,6 +4,8 @@
 // one in each vector lane, in float32 with a proven margin; the few whose k-th and next neighbours
 // fall within that margin are ordered exactly. Moments are exact integers, and the rest is the
 // arithmetic of feature.hpp, so the results are those of the plain kernel, bit for bit.
+#include <hwy/cache_control.h>
+
 #include <atomic>
 #include <memory>
 
@@ -20,15 +22,24 @@
 HWY_BEFORE_NAMESPACE();
 namespace onepath::points::HWY_NAMESPACE {
 
+// Results are scattered to the input's order. Their cache lines can arrive during the search.
+void prefetch_rows(const FeatureColumns& columns, std::span<const Point> queries) {
+  for (const float* column : columns.of) {
+    if (column == nullptr) continue;
+    for (const Point& query : queries) hwy::Prefetch(column + query.row);
+  }
+}
+
 template <class Finder>
 void describe_leaves(Finder& finder, const CpuTree& tree, const FeatureColumns& columns,
                      std::uint32_t begin, std::uint32_t end) {
   LeafNeighborhoods neighborhoods;
   for (std::uint32_t leaf = begin; leaf < end; ++leaf) {
     const std::uint32_t first = leaf * width;
+    const std::span queries(tree.points + first, tree.points_under(0, leaf));
+    prefetch_rows(columns, queries);
     for (int lane = 0; lane < width; lane += lanes) finder.find(first + lane, neighborhoods);
-    LeafFeatures(neighborhoods, tree.metric)
-        .store(columns, {tree.points + first, tree.points_under(0, leaf)});
+    LeafFeatures(neighborhoods, tree.metric).store(columns, queries);
   }
 }
 

@@ -13,9 +13,6 @@
 namespace onepath::points {
 namespace {
 
-constexpr int warps_per_block = 4;
-constexpr int block_size = warps_per_block * warp_size;
-
 struct Task {
   GpuTree tree;
   FeatureColumns columns;
@@ -23,16 +20,12 @@ struct Task {
   std::uint32_t* unsettled_count;  // their places are in tree.spare
 };
 
-__device__ int warp_in_block() { return static_cast<int>(threadIdx.x / warp_size); }
-__device__ std::uint32_t warp_in_grid() { return blockIdx.x * warps_per_block + warp_in_block(); }
-
 template <int capacity>
-__global__ void __launch_bounds__(block_size) nearest_kernel(const __grid_constant__ Task task) {
-  __shared__ typename WarpNearest<capacity>::Shared shared[warps_per_block];
+__global__ void __launch_bounds__(warp_size) nearest_kernel(const __grid_constant__ Task task) {
+  __shared__ typename WarpNearest<capacity>::Shared shared;
   const GpuTree& tree = task.tree;
-  const std::uint32_t leaf = warp_in_grid();
-  if (leaf >= tree.leaves()) return;
-  WarpNearest<capacity> nearest(tree, shared[warp_in_block()], leaf, task.k);
+  const std::uint32_t leaf = blockIdx.x;
+  WarpNearest<capacity> nearest(tree, shared, leaf, task.k);
   bool settled = nearest.search();
   const std::uint32_t place = leaf * warp_size + lane_id();
   if (place >= tree.count) return;
@@ -66,18 +59,17 @@ __device__ Int128 warp_sum(Int128 value) {
 
 // Takes the unsettled queries, or all of them if there is no such list. A warp searches for one
 // after another; each lane keeps one result, and then they compute their features together.
-__global__ void __launch_bounds__(block_size) exact_kernel(const __grid_constant__ Task task) {
-  __shared__ WarpExact::Shared shared[warps_per_block];
+__global__ void __launch_bounds__(warp_size) exact_kernel(const __grid_constant__ Task task) {
+  __shared__ WarpExact::Shared shared;
   extern __shared__ Neighbor lists[];
   const GpuTree& tree = task.tree;
-  WarpExact exact(tree, shared[warp_in_block()], lists + 2 * task.k * warp_in_block(), task.k);
+  WarpExact exact(tree, shared, lists, task.k);
   const std::uint64_t count = task.unsettled_count != nullptr ? *task.unsettled_count : tree.count;
-  const std::uint64_t warps = gridDim.x * warps_per_block;
 
-  for (std::uint64_t item = warp_in_grid(); item < count;) {
+  for (std::uint64_t item = blockIdx.x; item < count;) {
     Neighborhood own{};
     std::uint32_t own_row = 0;
-    for (int keeper = 0; keeper < warp_size && item < count; ++keeper, item += warps) {
+    for (int keeper = 0; keeper < warp_size && item < count; ++keeper, item += gridDim.x) {
       const std::uint32_t place = task.unsettled_count != nullptr ? tree.spare[item] : item;
       const Point query = tree.points[place];
       const Neighbor* found = exact.search(place);
@@ -95,13 +87,11 @@ __global__ void __launch_bounds__(block_size) exact_kernel(const __grid_constant
 
 // Each lane marks a leaf's points that float32 cannot rule out, then measures those exactly.
 template <class Sum>
-__global__ void __launch_bounds__(block_size)
+__global__ void __launch_bounds__(warp_size)
     radius_kernel(const __grid_constant__ Task task, double squared_radius, float first_term) {
-  __shared__ WarpQueries::Shared all_shared[warps_per_block];
-  WarpQueries::Shared& shared = all_shared[warp_in_block()];
+  __shared__ WarpQueries::Shared shared;
   const GpuTree& tree = task.tree;
-  const std::uint32_t own_leaf = warp_in_grid();
-  if (own_leaf >= tree.leaves()) return;
+  const std::uint32_t own_leaf = blockIdx.x;
   WarpQueries queries(tree, shared, own_leaf);
   const float limit = fmaf(queries.from_origin(), slack_per_square, first_term);
 
@@ -123,14 +113,16 @@ __global__ void __launch_bounds__(block_size)
   };
 
   for (std::uint32_t leaf; (leaf = queries.walk.next(first_term, enter)) != WarpWalk::finished;) {
-    queries.load(leaf, 0);
+    const int offered =
+        queries.load(leaf, static_cast<std::int32_t>(leaf * warp_size + lane_id()), first_term);
     unsigned marked = 0;
-#pragma unroll
-    for (int i = 0; i < warp_size; ++i) {
-      if (queries.squared_to(shared.leaf[i]) < limit) marked |= 1U << i;
+    for (int i = 0; i < offered; ++i) {
+      if (queries.squared_to(shared.offered[i]) < limit) marked |= 1U << i;
     }
-    for (; marked != 0; marked &= marked - 1)
-      offer(tree.points[leaf * warp_size + __ffs(marked) - 1], 1);
+    for (; marked != 0; marked &= marked - 1) {
+      const std::uint32_t place = __float_as_int(shared.offered[__ffs(marked) - 1].w);
+      offer(tree.points[place], 1);
+    }
   }
   if (own_leaf * warp_size + lane_id() >= tree.count) return;
   task.columns.store(queries.point.row, moments.finish(count, farthest), tree.metric);
@@ -139,8 +131,7 @@ __global__ void __launch_bounds__(block_size)
 template <class Kernel, class... Arguments>
 void launch(const Run& run, Kernel kernel, std::size_t warps, std::size_t shared_bytes,
             Arguments... arguments) {
-  const auto blocks = static_cast<unsigned>(blocks_of(warps, warps_per_block));
-  kernel<<<blocks, block_size, shared_bytes, cuda_stream(run)>>>(arguments...);
+  kernel<<<static_cast<unsigned>(warps), warp_size, shared_bytes, cuda_stream(run)>>>(arguments...);
   check_cuda(cudaGetLastError(), "launch a kernel");
 }
 
@@ -163,7 +154,7 @@ void cuda_features(const Run& run) {
   });
   // The number of unsettled queries stays on the device, so the grid is one that fills any GPU.
   const std::size_t warps = std::min<std::size_t>(request.cloud.count, 1 << 14);
-  launch(run, exact_kernel, warps, warps_per_block * 2 * request.k * sizeof(Neighbor), task);
+  launch(run, exact_kernel, warps, 2 * request.k * sizeof(Neighbor), task);
 }
 
 ONEPATH_KERNEL("points.features", cuda_features);

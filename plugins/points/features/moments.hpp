@@ -58,9 +58,9 @@ struct Moments {
   Sum sums[moment_count] = {};
 };
 
-template <class Sum>
-Neighborhood sum_up(const Point* points, const Point& query, std::span<const Neighbor> neighbors) {
-  Moments<Sum> moments;
+inline Neighborhood sum_up(const Point* points, const Point& query,
+                           std::span<const Neighbor> neighbors) {
+  Moments<Int128> moments;
   double farthest = 0;
   for (const Neighbor& neighbor : neighbors) {
     moments.add(points[neighbor.place], query);

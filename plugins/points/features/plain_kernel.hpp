@@ -18,7 +18,7 @@ inline void plain_features(const Run& run) {
     for (const Point& query : std::span(tree.points + leaf * width, size)) {
       const auto& found = request.by_radius() ? search.within(query, request.squared_radius)
                                               : search.nearest(query, request.k);
-      request.columns.store(query.row, sum_up<Int128>(tree.points, query, found), tree.metric);
+      request.columns.store(query.row, sum_up(tree.points, query, found), tree.metric);
     }
   });
 }

@@ -1,6 +1,6 @@
-// The neighbourhoods of one leaf's points, and their features. Compiled once for each Highway
+// Finds and sums up the neighbourhoods of one vector of queries. Compiled once for each Highway
 // target.
-#include "features/feature.hpp"
+#include "features/simd_leaf-inl.hpp"
 #include "search/plain_search.hpp"
 #include "search/simd_nearest-inl.hpp"
 
@@ -14,128 +14,130 @@
 HWY_BEFORE_NAMESPACE();
 namespace onepath::points::HWY_NAMESPACE {
 
-// One array for each member of Neighborhood, so that loops over the leaf vectorize.
-struct LeafNeighborhoods {
-  HWY_INLINE Neighborhood get(int i) const {
-    return {count[i],
-            farthest_squared[i],
-            {sums[0][i], sums[1][i], sums[2][i], sums[3][i], sums[4][i], sums[5][i], sums[6][i],
-             sums[7][i], sums[8][i]}};
-  }
+inline constexpr hn::CappedTag<double, lanes> doubles;
+inline constexpr int double_lanes = static_cast<int>(hn::MaxLanes(doubles));
+using Doubles = hn::Vec<decltype(doubles)>;
 
-  HWY_INLINE void set(int i, const Neighborhood& around) {
-    count[i] = around.count;
-    farthest_squared[i] = around.farthest_squared;
-    for (int m = 0; m < moment_count; ++m) sums[m][i] = around.sums[m];
-  }
-
-  HWY_ALIGN double count[width];
-  HWY_ALIGN double farthest_squared[width];
-  HWY_ALIGN double sums[moment_count][width];
-};
-
-class LeafFeatures {
+// A Neighborhood in each lane. Its float64 sums are exact as long as they stay below 2^53.
+class LaneSums {
  public:
-  // NOLINTNEXTLINE(*-member-init): the loop fills every array
-  LeafFeatures(const LeafNeighborhoods& leaf, const Metric metric)
-      : leaf_(leaf), unit_(metric.unit) {
-    const LeafNeighborhoods local = leaf;  // cannot alias the results
-    for (int i = 0; i < width; ++i) {
-      const Eigen e = analyze(local.get(i), metric);
-      values_[0][i] = e.e1;
-      values_[1][i] = e.e2;
-      values_[2][i] = e.e3;
-      normals_[0][i] = e.normal.x;
-      normals_[1][i] = e.normal.y;
-      normals_[2][i] = e.normal.z;
+  HWY_INLINE LaneSums() {
+    for (Doubles& sum : sums_) sum = hn::Zero(doubles);
+  }
+
+  HWY_INLINE LaneSums(const LeafNeighborhoods& leaf, int first)
+      : count_(hn::Load(doubles, leaf.count + first)),
+        farthest_(hn::Load(doubles, leaf.farthest_squared + first)) {
+    for (int m = 0; m < moment_count; ++m) sums_[m] = hn::Load(doubles, leaf.sums[m] + first);
+  }
+
+  HWY_INLINE void store(LeafNeighborhoods& leaf, int first) const {
+    hn::Store(count_, doubles, leaf.count + first);
+    hn::Store(farthest_, doubles, leaf.farthest_squared + first);
+    for (int m = 0; m < moment_count; ++m) hn::Store(sums_[m], doubles, leaf.sums[m] + first);
+  }
+
+  HWY_INLINE void add(const Doubles (&apart)[3], Doubles copies) {
+    count_ = hn::Add(count_, copies);
+    int next = 3;
+    for (int a = 0; a < 3; ++a) {
+      const Doubles weighted = hn::Mul(apart[a], copies);
+      sums_[a] = hn::Add(sums_[a], weighted);
+      for (int b = a; b < 3; ++b, ++next) sums_[next] = hn::MulAdd(weighted, apart[b], sums_[next]);
     }
   }
 
-  void store(const FeatureColumns& columns, std::span<const Point> queries) const {
-    store(columns, queries, std::make_index_sequence<feature_count>());
+  HWY_INLINE void reach(Doubles squared) { farthest_ = hn::Max(farthest_, squared); }
+
+  // Metric::squared, for a vector.
+  static HWY_INLINE Doubles squared(const Doubles (&apart)[3], const Metric& metric) {
+    const Doubles x = hn::Mul(apart[0], hn::Set(doubles, metric.step[0]));
+    const Doubles y = hn::Mul(apart[1], hn::Set(doubles, metric.step[1]));
+    const Doubles z = hn::Mul(apart[2], hn::Set(doubles, metric.step[2]));
+    return hn::Add(hn::Add(hn::Mul(x, x), hn::Mul(y, y)), hn::Mul(z, z));
+  }
+
+  // Judged from the sums of squares, which bound all the others. There is room to settle ties.
+  static HWY_INLINE bool is_exact(const LeafNeighborhoods& leaf, int i) {
+    return leaf.sums[3][i] + leaf.sums[6][i] + leaf.sums[8][i] < 0x1p50;
   }
 
  private:
-  template <std::size_t... all>
-  HWY_INLINE void store(const FeatureColumns& columns, std::span<const Point> queries,
-                        std::index_sequence<all...>) const {
-    (store<Feature(all)>(columns.of[all], queries), ...);
-  }
-
-  template <Feature feature>
-  HWY_INLINE void store(float* column, std::span<const Point> queries) const {
-    if (column == nullptr) return;
-    float results[width];
-    for (int i = 0; i < width; ++i) {
-      const Eigen e{values_[0][i],
-                    values_[1][i],
-                    values_[2][i],
-                    {normals_[0][i], normals_[1][i], normals_[2][i]}};
-      results[i] = stored_value(feature, leaf_.get(i), e, unit_);
-    }
-    for (std::size_t i = 0; i < queries.size(); ++i) column[queries[i].row] = results[i];
-  }
-
-  const LeafNeighborhoods& leaf_;
-  double unit_;
-  HWY_ALIGN double values_[3][width];
-  HWY_ALIGN double normals_[3][width];
+  Doubles count_ = hn::Zero(doubles);
+  Doubles farthest_ = hn::Zero(doubles);
+  Doubles sums_[moment_count];
 };
 
 template <int capacity>
 class NearestNeighborhoods {
  public:
+  // NOLINTNEXTLINE(*-member-init): the members are written before they are read
   NearestNeighborhoods(const CpuTree& tree, int k, bool wants_distance)
       : search_(tree, k), plain_(tree), tree_(tree), k_(k), wants_distance_(wants_distance) {}
 
   // Fills `lanes` entries of `leaf`, for the queries from place `first` on.
   void find(std::uint32_t first, LeafNeighborhoods& leaf) {
+    const auto offset = static_cast<int>(first % width);
     search_.search(first);
+    search_.copy_shortlists(members_);
+    for (int lane = 0; lane < lanes; lane += double_lanes) {
+      sum_members(tree_.points + first, lane).store(leaf, offset + lane);
+    }
     for (int lane = 0; lane < lanes; ++lane) {
       const Point& query = tree_.points[first + lane];
-      leaf.set(static_cast<int>(first % width) + lane, search_.is_settled(lane)
-                                                           ? from_shortlist(lane, query)
-                                                           : from_exact_order(lane, query));
+      if (!search_.is_trusted(lane) || !LaneSums::is_exact(leaf, offset + lane)) {
+        leaf.set(offset + lane, sum_up(tree_.points, query, plain_.nearest(query, k_)));
+      } else if (!search_.is_settled(lane)) {
+        settle(search_.contest(lane, query), query, leaf, offset + lane);
+      }
     }
   }
 
  private:
-  HWY_INLINE Neighborhood from_shortlist(int lane, const Point query) const {
-    Moments<std::int64_t> moments;
-    for (int rank = 0; rank < k_; ++rank) moments.add(search_.neighbor(lane, rank), query);
-    double farthest = 0;
-    for (int rank = 0; wants_distance_ && rank < k_; ++rank) {
-      farthest = larger(farthest, tree_.metric.squared(query, search_.neighbor(lane, rank)));
+  HWY_INLINE LaneSums sum_members(const Point* queries, int lane) const {
+    using FewPoints = PointsOf<hn::Rebind<std::int32_t, decltype(doubles)>>;
+    const auto query = FewPoints::load(queries + lane);
+    LaneSums sums;
+    for (int rank = 0; rank < k_; ++rank) {
+      const auto member = FewPoints::load(members_[rank] + lane);
+      Doubles apart[3];
+      for (int axis = 0; axis < 3; ++axis)
+        apart[axis] = hn::PromoteTo(doubles, hn::Sub(member.at[axis], query.at[axis]));
+      sums.add(apart, hn::Set(doubles, 1));
+      if (wants_distance_) sums.reach(LaneSums::squared(apart, tree_.metric));
     }
-    return moments.finish(k_, farthest);
+    return sums;
   }
 
-  HWY_NOINLINE Neighborhood from_exact_order(int lane, const Point& query) {
-    if (!search_.is_trusted(lane))
-      return sum_up<Int128>(tree_.points, query, plain_.nearest(query, k_));
-    candidates_.clear();
-    search_.add_candidates(lane, query, candidates_);
-    std::nth_element(candidates_.begin(), candidates_.begin() + k_, candidates_.end());
-    return sum_up<std::int64_t>(tree_.points, query, std::span(candidates_).first(k_));
+  // Exchanges the contested points of a shortlist for the true ones, in the sums of entry `i`.
+  void settle(typename NearestSearch<capacity>::Contest contest, const Point& query,
+              LeafNeighborhoods& leaf, int i) const {
+    const std::span<Neighbor> places = contest.points.first(contest.listed);
+    const auto count_in = [&](std::int64_t copies) {
+      Moments<std::int64_t> change;
+      for (const Neighbor& neighbor : places)
+        change.add(tree_.points[neighbor.place], query, copies);
+      for (int m = 0; m < moment_count; ++m) leaf.sums[m][i] += static_cast<double>(change.sums[m]);
+    };
+    count_in(-1);
+    std::nth_element(contest.points.begin(), places.end() - 1, contest.points.end());
+    count_in(1);
+    leaf.farthest_squared[i] = places.back().squared;
   }
 
   NearestSearch<capacity> search_;
+  HWY_ALIGN Point members_[capacity][lanes];
   PlainSearch<width> plain_;
-  std::vector<Neighbor> candidates_;
   const CpuTree& tree_;
   int k_;
   bool wants_distance_;
 };
 
-// Measures and sums in float64, with each query in a lane. Both are exact: the distance is the
-// metric's own expression, and the sums are integers below 2^53, or else the plain search is asked.
+// Measures in float64, by the metric's own expression, so there is nothing left to settle.
 class RadiusNeighborhoods {
  public:
   RadiusNeighborhoods(const CpuTree& tree, double squared_radius)
-      : plain_(tree),
-        tree_(tree),
-        squared_radius_(squared_radius),
-        limit_(radius_limit(squared_radius)) {}
+      : plain_(tree), tree_(tree), squared_radius_(squared_radius) {}
 
   void find(std::uint32_t first, LeafNeighborhoods& leaf) {
     leaf_ = &leaf;
@@ -145,17 +147,19 @@ class RadiusNeighborhoods {
       for (int axis = 0; axis < 3; ++axis)
         queries_[axis][lane] = tree_.points[first + lane].at[axis];
     }
-    Group(tree_, first).walk(*this);
+    const Group group(tree_, first);
+    limit_ = hn::MulAdd(group.from_origin(), hn::Set(floats, slack_per_square),
+                        hn::Set(floats, radius_limit(squared_radius_)));
+    group.walk(*this);
     for (int lane = 0; lane < lanes; ++lane) {
-      const int i = offset_ + lane;
-      if (leaf.count[i] * leaf.farthest_squared[i] < 0x1p52) continue;
+      if (LaneSums::is_exact(leaf, offset_ + lane)) continue;
       const Point& query = tree_.points[first + lane];
-      leaf.set(i, sum_up<Int128>(tree_.points, query, plain_.within(query, squared_radius_)));
+      leaf.set(offset_ + lane, sum_up(tree_.points, query, plain_.within(query, squared_radius_)));
     }
   }
 
   // For the walk. A node of coincident points is added in one go, however many they are.
-  Floats limit() const { return hn::Set(floats, limit_); }
+  Floats limit() const { return limit_; }
   bool enter(int level, std::uint32_t node) {
     const Box box = tree_.box(level, node);
     if (box.is_one_place()) {
@@ -170,48 +174,28 @@ class RadiusNeighborhoods {
 
  private:
   HWY_INLINE void add(std::span<const Point> points, double copies) {
-    constexpr hn::CappedTag<double, lanes> doubles;
-    using Doubles = hn::Vec<decltype(doubles)>;
-    for (std::size_t lane = 0; lane < lanes; lane += hn::Lanes(doubles)) {
-      const std::size_t i = offset_ + lane;
-      Doubles count = hn::Load(doubles, leaf_->count + i);
-      Doubles farthest = hn::Load(doubles, leaf_->farthest_squared + i);
-      Doubles sums[moment_count];
-      for (int m = 0; m < moment_count; ++m) sums[m] = hn::Load(doubles, leaf_->sums[m] + i);
-
+    for (int lane = 0; lane < lanes; lane += double_lanes) {
+      LaneSums sums(*leaf_, offset_ + lane);
       for (const Point& point : points) {
         Doubles apart[3];
-        Doubles squared = hn::Zero(doubles);
         for (int axis = 0; axis < 3; ++axis) {
           apart[axis] =
               hn::Sub(hn::Set(doubles, point.at[axis]), hn::Load(doubles, queries_[axis] + lane));
-          const Doubles units = hn::Mul(apart[axis], hn::Set(doubles, tree_.metric.step[axis]));
-          squared = hn::Add(squared, hn::Mul(units, units));
         }
+        const Doubles squared = LaneSums::squared(apart, tree_.metric);
         const auto inside = hn::Le(squared, hn::Set(doubles, squared_radius_));
-        const Doubles weight = hn::IfThenElseZero(inside, hn::Set(doubles, copies));
-        count = hn::Add(count, weight);
-        farthest = hn::Max(farthest, hn::IfThenElseZero(inside, squared));
-        int next = 3;
-        for (int a = 0; a < 3; ++a) {
-          const Doubles weighted = hn::Mul(apart[a], weight);
-          sums[a] = hn::Add(sums[a], weighted);
-          for (int b = a; b < 3; ++b, ++next)
-            sums[next] = hn::MulAdd(weighted, apart[b], sums[next]);
-        }
+        sums.add(apart, hn::IfThenElseZero(inside, hn::Set(doubles, copies)));
+        sums.reach(hn::IfThenElseZero(inside, squared));
       }
-
-      hn::Store(count, doubles, leaf_->count + i);
-      hn::Store(farthest, doubles, leaf_->farthest_squared + i);
-      for (int m = 0; m < moment_count; ++m) hn::Store(sums[m], doubles, leaf_->sums[m] + i);
+      sums.store(*leaf_, offset_ + lane);
     }
   }
 
+  Floats limit_ = hn::Zero(floats);
   HWY_ALIGN double queries_[3][lanes]{};
   PlainSearch<width> plain_;
   const CpuTree& tree_;
   double squared_radius_;
-  float limit_;
   LeafNeighborhoods* leaf_ = nullptr;
   int offset_ = 0;
 };

@@ -72,8 +72,9 @@ Painter make_painter(const Run& run, const TopView& view) {
   for (const std::string& name : color_columns(run)) columns.emplace_back(run.input()[name]);
   if (columns.size() == 3) {
     const bool normals = run.param<std::string>("color") == "normals";
-    const double black = normals ? -1 : 0;
-    const double span = normals ? 2 : white_level(columns, view);
+    // A normal's -1, 0 and 1 become the levels 1, 128 and 255, so that 0 is not between two.
+    const double black = normals ? -128.0 / 127 : 0;
+    const double span = normals ? 255.0 / 127 : white_level(columns, view);
     return [=](std::size_t row) {
       return Color{(columns[0][row] - black) / span, (columns[1][row] - black) / span,
                    (columns[2][row] - black) / span};

@@ -34,7 +34,7 @@ inline Metric metric_of(const Value& cloud) {
   Metric metric{std::min({std::abs(scales[0]), std::abs(scales[1]), std::abs(scales[2])})};
   for (int axis = 0; axis < 3; ++axis) {
     metric.step[axis] = decimal_ratio(scales[axis], metric.unit);
-    metric.narrow_step[axis] = static_cast<float>(metric.step[axis]);
+    metric.narrow_step[axis] = static_cast<float>(std::abs(metric.step[axis]));
     // Within this bound, the widest squared distance still fits a float32.
     if (!(std::abs(metric.step[axis]) <= 1e9)) {
       throw Error("the scales of x, y and z differ by more than a factor of a billion");

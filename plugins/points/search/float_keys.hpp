@@ -29,7 +29,8 @@ inline constexpr float trusted_square = 0x1p54F;
 
 // Where a group measures from. Far coordinates are clamped so that differences fit an int32; that
 // can only shorten a distance, and leaves it far beyond `trusted_square`.
-struct Frame {
+struct alignas(16) Frame {
+  Frame() = default;
   ONEPATH_INLINE Frame(const Point& first_query, const Metric& metric) {
     constexpr std::int32_t reach = 1 << 30;
     for (int axis = 0; axis < 3; ++axis) {

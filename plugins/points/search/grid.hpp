@@ -50,7 +50,7 @@ struct Box {
 struct Metric {
   double unit;
   double step[3];        // one grid step of each axis, in units: at least 1 in size, and signed
-  float narrow_step[3];  // the same, for the float32 filters
+  float narrow_step[3];  // its size, for the float32 filters
 
   ONEPATH_INLINE double squared(double dx, double dy, double dz) const {
     const double x = dx * step[0];

@@ -4,8 +4,8 @@
 // keys are appended to a table, without a branch. The table's new rows go through a sorting network
 // in batches, into a shortlist of k + 1 keys for each lane, whose k-th key sets that lane's limit.
 // float_keys.hpp says why the result is exact.
+#include <span>
 #include <utility>
-#include <vector>
 
 #include "search/shortlist.hpp"
 #include "search/simd_walk-inl.hpp"
@@ -25,26 +25,22 @@ template <int capacity>
 class NearestSearch {
  public:
   // NOLINTNEXTLINE(*-member-init): the table is written before it is read
-  NearestSearch(const CpuTree& tree, int k)
-      : frame_(tree.points[0], tree.metric), tree_(tree), k_(k) {}
+  NearestSearch(const CpuTree& tree, int k) : tree_(tree), k_(k) {}
 
   void search(std::uint32_t first) {
     const Group group(tree_, first);
-    frame_ = Frame(tree_.points[first], tree_.metric);
-    Floats from_origin = hn::Zero(floats);
-    for (int axis = 0; axis < 3; ++axis) {
-      queries_[axis] = local(group.queries(), axis);
-      from_origin = hn::MulAdd(queries_[axis], queries_[axis], from_origin);
-    }
+    const Floats from_origin = group.from_origin();
+    group_ = &group;
     slack_ = hn::Mul(from_origin, hn::Set(floats, slack_per_square));
     limit_ = hn::Inf(floats);
     // Zeros at the front keep the k-th key in the same place for every k.
     for (int i = 0; i < capacity; ++i)
       hn::Store(hn::Set(ints, i < first_key() ? 0 : Key::none), ints, list_[i]);
-    used_ = merged_ = 0;
+    scanned_ = used_ = merged_ = 0;
     overflowed_ = false;
 
     group.walk(*this);
+    group_ = nullptr;
     merge_rest();
 
     const auto trusted =
@@ -53,30 +49,58 @@ class NearestSearch {
     const auto separate = hn::Ge(distances(list_[capacity - 1]), limit_);
     trusted_ = hn::BitsFromMask(floats, trusted);
     settled_ = hn::BitsFromMask(floats, hn::And(trusted, separate));
+
+    // A point whose own limit does not pass the k-th key has fewer than k points before it.
+    const Floats certain = hn::Mul(hn::Sub(distances(list_[capacity - 2]), slack_),
+                                   hn::Set(floats, 1 - 2 * (Key::widening - 1)));
+    const Ints slot_mask = hn::Set(ints, Key::slot_mask);
+    hn::Store(hn::AndNot(slot_mask, hn::Max(hn::BitCast(ints, certain), hn::Zero(ints))), ints,
+              contested_from_);
+    hn::Store(hn::Or(slot_mask, hn::BitCast(ints, limit_)), ints, contested_to_);
   }
 
-  // If so, `neighbor` gives the lane's k nearest.
+  // If so, the lane's shortlist is its k nearest. Otherwise it is just any k points.
   bool is_settled(int lane) const { return (settled_ >> lane & 1) != 0; }
-  const Point& neighbor(int lane, int rank) const {
-    return tree_.points[places_[list_[first_key() + rank][lane] & Key::slot_mask]];
+  void copy_shortlists(Point (*by_rank)[lanes]) const {
+    const Point* points = tree_.points;
+    for (int i = first_key(); i < capacity - 1; ++i, ++by_rank) {
+      for (int lane = 0; lane < lanes; ++lane)
+        (*by_rank)[lane] = points[places_[list_[i][lane] & Key::slot_mask]];
+    }
   }
 
-  // If so, `add_candidates` gives a few points among which the lane's k nearest are.
+  // If so, `contest` can mend the lane's shortlist.
   bool is_trusted(int lane) const { return (trusted_ >> lane & 1) != 0; }
-  void add_candidates(int lane, const Point& query, std::vector<Neighbor>& to) const {
-    const auto limit = hwy::BitCastScalar<std::int32_t>(hn::ExtractLane(limit_, lane));
-    for (int slot = 0; slot < used_; ++slot) {
-      if ((table_[slot][lane] & ~Key::slot_mask) > limit) continue;
-      const Point& point = tree_.points[places_[slot]];
-      to.push_back({tree_.metric.squared(query, point), point.row, places_[slot]});
+
+  // The points that float32 cannot tell from the k-th. The first `listed` are on the shortlist, and
+  // the true neighbours have the nearest `listed` in their place.
+  struct Contest {
+    std::span<Neighbor> points;
+    std::size_t listed;
+  };
+
+  Contest contest(int lane, const Point& query) {
+    const std::int32_t kth = list_[capacity - 2][lane];
+    const std::int32_t least = contested_from_[lane];
+    const auto range = static_cast<std::uint32_t>(contested_to_[lane] - least);
+    std::size_t count = 0;
+    std::size_t listed = 0;
+    for (int row = 0; row < used_; ++row) {
+      const std::int32_t key = table_[row][lane];
+      if (static_cast<std::uint32_t>(key - least) > range) continue;
+      const std::uint32_t place = places_[key & Key::slot_mask];
+      const Point& point = tree_.points[place];
+      contested_[count++] = {tree_.metric.squared(query, point), point.row, place};
+      if (key <= kth) std::swap(contested_[listed++], contested_[count - 1]);
     }
+    return {{contested_, count}, listed};
   }
 
   // For the walk. A full table ends it.
   Floats limit() const { return limit_; }
   bool enter(int level, std::uint32_t node) {
     if (level > 0) return true;
-    if (used_ + width + batch > Key::slots) {
+    if (scanned_ == Key::slots) {
       overflowed_ = true;
       limit_ = hn::Zero(floats);
       return false;
@@ -89,7 +113,7 @@ class NearestSearch {
  private:
   static constexpr bool fits_registers = capacity <= 33;
   static constexpr int batch = fits_registers ? 8 : 32;
-  using Key = Keys<fits_registers ? 10 : 12>;
+  using Key = Keys<fits_registers ? 11 : 13>;
   static constexpr auto pairs = MergeNetwork<capacity, batch>::pairs();
 
   int first_key() const { return capacity - 1 - k_; }
@@ -98,38 +122,38 @@ class NearestSearch {
     return hn::BitCast(floats, hn::And(hn::Load(ints, keys), hn::Set(ints, ~Key::slot_mask)));
   }
 
-  // Frame::local, for a vector.
-  HWY_INLINE Floats local(const Points& points, int axis) const {
-    const Ints clamped = hn::Clamp(points.at[axis], hn::Set(ints, frame_.low[axis]),
-                                   hn::Set(ints, frame_.high[axis]));
-    const Ints steps = hn::Sub(clamped, hn::Set(ints, frame_.origin[axis]));
-    return hn::Mul(hn::ConvertTo(floats, steps), hn::Set(floats, frame_.step[axis]));
-  }
-
   void scan(std::uint32_t leaf) {
     const std::uint32_t first = leaf * width;
     for (int i = 0; i < width; i += lanes) {
       const Points points = Points::load(tree_.points + first + i);
-      for (int axis = 0; axis < 3; ++axis) hn::Store(local(points, axis), floats, leaf_[axis] + i);
+      for (int axis = 0; axis < 3; ++axis)
+        hn::Store(group_->local(points, axis), floats, leaf_at_[axis] + i);
+      hn::Store(hn::Iota(ints, scanned_ + i), ints, leaf_slots_ + i);
+      hn::Store(hn::Iota(words, first + i), words, places_ + scanned_ + i);
     }
-    const Floats x = queries_[0];
-    const Floats y = queries_[1];
-    const Floats z = queries_[2];
-    const Floats limit = limit_;
-    const std::uint32_t count = std::min<std::uint32_t>(width, tree_.count - first);
-    std::size_t slot = used_;
-    for (std::size_t i = 0; i < count; ++i) {
-      const Floats dx = hn::Sub(x, hn::Set(floats, leaf_[0][i]));
-      const Floats dy = hn::Sub(y, hn::Set(floats, leaf_[1][i]));
-      const Floats dz = hn::Sub(z, hn::Set(floats, leaf_[2][i]));
-      const Floats squared = hn::MulAdd(dz, dz, hn::MulAdd(dy, dy, hn::Mul(dx, dx)));
-      const Ints keys = hn::OrAnd(hn::Set(ints, static_cast<std::int32_t>(slot)),
-                                  hn::BitCast(ints, squared), hn::Set(ints, ~Key::slot_mask));
-      hn::Store(keys, ints, table_[slot]);
-      places_[slot] = first + i;
-      slot += hn::AllFalse(floats, hn::Lt(squared, limit)) ? 0 : 1;
+    for (std::uint32_t padding = tree_.count - first; padding < width; ++padding)
+      leaf_at_[0][padding] = INFINITY;
+    scanned_ += width;
+    HWY_FENCE;  // or the compiler turns the broadcasts, which are free from memory, into shuffles
+
+    // All loads come before the stores, whose addresses are known late and would hold them up.
+    Ints keys[width];
+    HWY_UNROLL(16)
+    for (int i = 0; i < width; ++i) {
+      const Floats squared =
+          group_->squared_to(hn::Set(floats, leaf_at_[0][i]), hn::Set(floats, leaf_at_[1][i]),
+                             hn::Set(floats, leaf_at_[2][i]));
+      keys[i] = hn::OrAnd(hn::Set(ints, leaf_slots_[i]), hn::BitCast(ints, squared),
+                          hn::Set(ints, ~Key::slot_mask));
     }
-    used_ = static_cast<int>(slot);
+    const Ints limit = hn::Or(hn::BitCast(ints, limit_), hn::Set(ints, Key::slot_mask));
+    std::int32_t* row = table_[used_];
+    HWY_UNROLL(16)
+    for (int i = 0; i < width; ++i) {
+      hn::Store(keys[i], ints, row);
+      row += hn::AllFalse(ints, hn::Le(keys[i], limit)) ? 0 : lanes;
+    }
+    used_ = static_cast<int>((row - table_[0]) / lanes);
   }
 
   static HWY_INLINE void order(Ints& low, Ints& high) {
@@ -168,17 +192,21 @@ class NearestSearch {
     merge();
   }
 
-  Floats queries_[3];
   Floats slack_;
   Floats limit_;
-  HWY_ALIGN float leaf_[3][width];
+  HWY_ALIGN float leaf_at_[3][width];  // of the leaf being scanned
+  HWY_ALIGN std::int32_t leaf_slots_[width];
   HWY_ALIGN std::int32_t list_[capacity][lanes];
-  HWY_ALIGN std::int32_t table_[Key::slots][lanes];
-  std::uint32_t places_[Key::slots];
-  Frame frame_;
+  HWY_ALIGN std::int32_t table_[Key::slots + batch][lanes];
+  HWY_ALIGN std::uint32_t places_[Key::slots];
+  Neighbor contested_[Key::slots];
+  HWY_ALIGN std::int32_t contested_from_[lanes];  // keys, both included
+  HWY_ALIGN std::int32_t contested_to_[lanes];
+  const Group* group_ = nullptr;  // during a search
   const CpuTree& tree_;
   int k_;
-  int used_ = 0;
+  int scanned_ = 0;  // slots
+  int used_ = 0;     // rows of the table
   int merged_ = 0;
   bool overflowed_ = false;
   std::uint64_t trusted_ = 0;

@@ -63,7 +63,7 @@ class WarpExact {
     const unsigned arriving = __ballot_sync(all_lanes, arrives);
     if (arriving == 0) return;
     const int arrivals = __popc(arriving);
-    if (arrives) shared_.arrivals[__popc(arriving & ((1U << lane_id()) - 1))] = found;
+    if (arrives) shared_.arrivals[rank_in(arriving)] = found;
     __syncwarp();
     const auto move = [&](const Neighbor& item, int listed) {
       const int rank = listed + arrivals_before(item, arrivals);

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "search/shortlist.hpp"
-#include "search/warp_walk.cuh"
+#include "search/warp_queries.cuh"
 
 namespace onepath::points {
 
@@ -19,12 +19,14 @@ class WarpNearest {
   static constexpr int batch = 8;
   using Key = Keys<capacity <= 33 ? 11 : 12>;
   using Network = MergeNetwork<capacity, batch>;
+  static constexpr int most_visits = Key::slots / warp_size;
+  static constexpr int row_bytes = warp_size * sizeof(std::int32_t);
 
  public:
   struct Shared {
     WarpQueries::Shared queries;
     std::int32_t stacks[2 * batch][warp_size];
-    std::uint32_t leaves[Key::slots / warp_size];  // in the order of their visits
+    std::uint32_t leaves[most_visits];  // in the order of their visits
   };
 
   __device__ WarpNearest(const GpuTree& tree, Shared& shared, std::uint32_t leaf, int k)
@@ -37,49 +39,40 @@ class WarpNearest {
     for (int i = 0; i < capacity; ++i) list_[i] = i < first_key_ ? 0 : Key::none;
   }
 
-  const __device__ Point& query() const { return queries_.point; }
+  __device__ const Point& query() const { return queries_.point; }
 
   // True in the lanes whose shortlist is certainly the k nearest.
   __device__ bool search() {
     const float slack = queries_.from_origin() * slack_per_square;
-    std::int32_t* const bottom = &shared_.stacks[0][lane_id()];
-    std::int32_t* top = bottom;
     float limit = INFINITY;
     const auto enter = [&](int, std::uint32_t, const Box& box) {
       return queries_.any_reaches(box, limit);
     };
 
     // One loop does all the scanning and sorting, so that the network is compiled once.
-    int slot = 0;
+    int visits = 0;
+    int scanned = 0;  // of the points on offer
+    int offered = 0;
     bool walking = true;
     bool complete = false;
     do {
-      if (slot % warp_size == 0) {
+      if (scanned >= offered) {
         const std::uint32_t leaf = queries_.walk.next(limit, enter);
         complete = leaf == WarpWalk::finished;
-        walking = !complete && slot < Key::slots;
+        walking = !complete && visits < most_visits;
+        scanned = offered = 0;
         if (walking) {
-          shared_.leaves[slot / warp_size] = leaf;
-          queries_.load(leaf, slot + lane_id());
+          if (lane_id() == 0) shared_.leaves[visits] = leaf;
+          offered = queries_.load(leaf, visits++ * warp_size + lane_id(), limit);
         }
       }
-      if (walking) {
-#pragma unroll
-        for (int i = 0; i < batch; ++i) {
-          const float4 other = shared_.queries.leaf[slot % warp_size + i];
-          const float squared = queries_.squared_to(other);
-          if (squared < limit) {
-            *top = (__float_as_int(squared) & ~Key::slot_mask) | __float_as_int(other.w);
-            top += warp_size;
-          }
-        }
-        slot += batch;
-      }
+      if (scanned < offered) push_batch(shared_.queries.offered + scanned, limit);
+      scanned += batch;
       // The own leaf is sorted at once, since it gives the first limit; so is what is left at the
       // end.
-      const int tolerated = walking && slot > warp_size ? batch : 0;
-      if (__any_sync(all_lanes, top > bottom + tolerated * warp_size)) {
-        merge(bottom, top);
+      const int tolerated = walking && visits > 1 ? batch : 0;
+      if (__any_sync(all_lanes, top_ >= (tolerated + 1) * row_bytes)) {
+        merge();
         limit = fmaf(distance(list_[capacity - 2]), Key::widening, slack);
       }
     } while (walking);
@@ -95,7 +88,7 @@ class WarpNearest {
 #pragma unroll
     for (int i = 0; i < capacity - 1; ++i) {
       if (i < first_key_) continue;
-      const int slot = list_[i] & Key::slot_mask;
+      const unsigned slot = list_[i] & Key::slot_mask;
       visit(tree_.points[shared_.leaves[slot / warp_size] * warp_size + slot % warp_size]);
     }
   }
@@ -104,16 +97,38 @@ class WarpNearest {
   __device__ bool seems_coincident() const { return distance(list_[capacity - 2]) == 0; }
 
  private:
+  static __device__ int stack_bottom() {
+    return lane_id() * static_cast<int>(sizeof(std::int32_t));
+  }
   static __device__ float distance(std::int32_t key) {
     return __int_as_float(key & ~Key::slot_mask);
   }
 
-  __device__ void merge(const std::int32_t* bottom, std::int32_t*& top) {
-    const int size = static_cast<int>(top - bottom) / warp_size;
+  __device__ std::int32_t& on_stack(int bytes) const {
+    return *reinterpret_cast<std::int32_t*>(reinterpret_cast<char*>(shared_.stacks) + bytes);
+  }
+
+  __device__ void push_batch(const float4* points, float limit) {
+    float4 others[batch];  // all loaded first: the compiler must assume that a push changes them
 #pragma unroll
-    for (int i = 0; i < batch; ++i)
-      list_[capacity + i] = i < size ? top[-(i + 1) * warp_size] : Key::none;
-    top -= min(size, int{batch}) * warp_size;
+    for (int i = 0; i < batch; ++i) others[i] = points[i];
+#pragma unroll
+    for (const float4& other : others) {
+      const float squared = queries_.squared_to(other);
+      if (squared < limit) {
+        on_stack(top_) = (__float_as_int(squared) & ~Key::slot_mask) | __float_as_int(other.w);
+        top_ += row_bytes;
+      }
+    }
+  }
+
+  // Takes up to a batch of keys off each lane's stack.
+  __device__ void merge() {
+#pragma unroll
+    for (int i = 1; i <= batch; ++i) {
+      list_[capacity + i - 1] = top_ >= i * row_bytes ? on_stack(top_ - i * row_bytes) : Key::none;
+    }
+    top_ = max(top_ - batch * row_bytes, stack_bottom());
     run_network(std::make_index_sequence<Network::size()>());
   }
 
@@ -134,6 +149,7 @@ class WarpNearest {
   const GpuTree& tree_;
   Shared& shared_;
   const int first_key_;
+  int top_ = stack_bottom();             // in bytes, so that a push needs no address arithmetic
   std::int32_t list_[capacity + batch];  // the batch being merged follows the shortlist
 };
 

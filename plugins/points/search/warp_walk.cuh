@@ -10,7 +10,12 @@ inline constexpr int warp_size = 32;
 inline constexpr unsigned all_lanes = 0xffffffff;
 using GpuTree = Tree<warp_size>;
 
-__device__ inline int lane_id() { return static_cast<int>(threadIdx.x % warp_size); }
+// A block is one warp. Warps that finish early then free their place at once, and the compiler can
+// tell what is uniform across the lanes.
+__device__ inline int lane_id() { return static_cast<int>(threadIdx.x); }
+
+// How many lanes before this one are set in `ballot`.
+__device__ inline int rank_in(unsigned ballot) { return __popc(ballot & ((1U << lane_id()) - 1)); }
 
 __device__ inline std::int32_t warp_min(std::int32_t value) {
 #if __CUDA_ARCH__ >= 800
@@ -107,55 +112,6 @@ class WarpWalk {
   int level_ = 0;
   int highest_level_ = 0;
   std::int32_t key_;  // this lane's sibling: its distance, and its number in the low bits
-};
-
-// A leaf's points as queries, one in each lane, which measure other leaves in float32.
-class WarpQueries {
- public:
-  struct Shared {
-    WarpWalk::Shared walk;
-    float4 leaf[warp_size];
-  };
-
-  __device__ WarpQueries(const GpuTree& tree, Shared& shared, std::uint32_t leaf)
-      : point(tree.points[leaf * warp_size + lane_id()]),
-        walk(tree, shared.walk, leaf, tree.box(0, leaf)),
-        tree_(tree),
-        shared_(shared),
-        frame_(tree.points[leaf * warp_size], tree.metric),
-        local_{frame_.local(point, 0), frame_.local(point, 1), frame_.local(point, 2)} {}
-
-  __device__ float from_origin() const { return squared_to({}); }
-
-  __device__ bool any_reaches(const Box& box, float limit) const {
-    return __any_sync(all_lanes, squared_gap(Box::around(point), box, tree_) < limit);
-  }
-
-  // Shares a leaf's points among the lanes, each with `tag` in w. Padding is infinitely far.
-  __device__ void load(std::uint32_t leaf, std::int32_t tag) const {
-    const std::uint32_t place = leaf * warp_size + lane_id();
-    const Point other = tree_.points[place];
-    __syncwarp();
-    shared_.leaf[lane_id()] = {place < tree_.count ? frame_.local(other, 0) : INFINITY,
-                               frame_.local(other, 1), frame_.local(other, 2), __int_as_float(tag)};
-    __syncwarp();
-  }
-
-  __device__ float squared_to(float4 other) const {
-    const float dx = other.x - local_.x;
-    const float dy = other.y - local_.y;
-    const float dz = other.z - local_.z;
-    return fmaf(dz, dz, fmaf(dy, dy, dx * dx));
-  }
-
-  const Point point;
-  WarpWalk walk;
-
- private:
-  const GpuTree& tree_;
-  Shared& shared_;
-  const Frame frame_;
-  const float3 local_;
 };
 
 }  // namespace onepath::points
