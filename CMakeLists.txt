@@ -7,9 +7,9 @@ option(ONEPATH_WERROR "Treat compiler warnings as errors" OFF)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Toolchain)
+include(Bundle)
 include(Dependencies)
 include(Simd)
-include(Bundle)
 include(OnepathModules)
 
 add_subdirectory(core)

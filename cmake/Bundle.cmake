@@ -7,7 +7,9 @@ set(CMAKE_INSTALL_MESSAGE NEVER)
 function(onepath_bundle target folder)
   cmake_path(SET libraries "/lib")
   cmake_path(RELATIVE_PATH libraries BASE_DIRECTORY "/${folder}")
-  set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/${libraries}")
+  # CMake would otherwise pad the build's search path with empty entries, which mean the working folder.
+  set_target_properties(${target} PROPERTIES
+    INSTALL_RPATH "$ORIGIN/${libraries}" BUILD_WITH_INSTALL_RPATH ON)
   install(TARGETS ${target} RUNTIME_DEPENDENCY_SET bundled
     RUNTIME DESTINATION "${folder}" COMPONENT bundle
     LIBRARY DESTINATION "${folder}" COMPONENT bundle)

@@ -35,11 +35,28 @@ if(NOT hwy_FOUND)
   endforeach()
   FetchContent_Declare(hwy SYSTEM
     GIT_REPOSITORY https://github.com/google/highway.git GIT_TAG 1.4.0 GIT_SHALLOW ON)
-  FetchContent_MakeAvailable(hwy)
-  # Builds only what is linked, and installs nothing: Highway always adds a test library and a tool.
+  block(SCOPE_FOR VARIABLES PROPAGATE hwy_SOURCE_DIR)
+    set(BUILD_SHARED_LIBS ON) # so that backends, plugins and tests agree on one vector target
+    FetchContent_MakeAvailable(hwy)
+  endblock()
+  set_target_properties(hwy PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+  onepath_bundle(hwy lib)
+  # Builds only what is linked, and runs none of its install rules: Highway
+  # always adds a test library and a tool.
   set_property(DIRECTORY "${hwy_SOURCE_DIR}" PROPERTY EXCLUDE_FROM_ALL ON)
   target_compile_options(hwy PRIVATE -w)
   if(NOT TARGET hwy::hwy)
     add_library(hwy::hwy ALIAS hwy)
   endif()
 endif()
+
+# Programs and modules look for libraries in lib/, in the build folder as in the bundle.
+foreach(library LAZPERF::lazperf hwy::hwy)
+  get_target_property(imported ${library} IMPORTED)
+  if(imported)
+    get_target_property(file ${library} LOCATION)
+    string(REGEX REPLACE "\\.so[.0-9]*$" ".so*" pattern "${file}")
+    file(GLOB names "${pattern}")
+    file(COPY ${names} DESTINATION "${PROJECT_BINARY_DIR}/lib" PATTERN "*.a" EXCLUDE)
+  endif()
+endforeach()

@@ -1,2 +1,2 @@
 onepath_add_backend(cpu backend.cpp memory.cpp processor.cpp)
-target_link_libraries(cpu_backend PRIVATE OpenMP::OpenMP_CXX hwy::hwy)
+target_link_libraries(cpu_backend PRIVATE OpenMP::OpenMP_CXX onepath_simd)

@@ -11,7 +11,7 @@ std::string processor_name();
 // its CPU affinity and its control groups' quotas.
 int usable_threads();
 
-// The best instruction set that Highway finds here.
+// The best instruction set here of those that kernels are compiled for.
 std::string vector_target();
 
 }  // namespace onepath::cpu
