@@ -63,6 +63,12 @@ Declaration read_declaration(const onepath_operator& table) {
   return declared;
 }
 
+bool is_bare_extension(std::string_view extension) {
+  const auto is_capital = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
+  return !extension.empty() && extension.front() != '.' &&
+         std::none_of(extension.begin(), extension.end(), is_capital);
+}
+
 }  // namespace
 
 Plugin::Plugin(std::filesystem::path file, const onepath_module& module) : file_(std::move(file)) {
@@ -124,6 +130,18 @@ void Operator::validate() const {
          "is a reader, and must have an output and no input");
   demand(role != Role::writer || (!inputs.empty() && outputs.empty() && !extensions.empty()),
          "is a writer, and must have an input, an extension and no output");
+  demand(role != Role::writer || !inputs[0].optional,
+         "is a writer, and must require the input that it passes on");
+  for (std::size_t i = 1; i < inputs.size(); ++i) {
+    demand(!inputs[i - 1].repeated, "repeats an input that is not its last");
+    demand(!inputs[i - 1].optional || inputs[i].optional,
+           "has a required input after an optional one");
+  }
+  for (const std::string& extension : extensions) {
+    demand(is_bare_extension(extension),
+           fmt::format("has the extension '{}'; give it in lower case, with no leading dot",
+                       extension));
+  }
   for (const Port& port : outputs) {
     demand(!port.kind.empty() || (!inputs.empty() && !inputs[0].optional),
            "has an output of any kind, but no input to take the kind from");
@@ -134,6 +152,10 @@ void Operator::validate() const {
            fmt::format("declares '{}', which is reserved or declared twice", param.name));
     const std::string fault = declaration_fault(param);
     demand(fault.empty(), fmt::format("has a bad parameter '{}': {}", param.name, fault));
+  }
+  for (const Param& param : params) {
+    demand(param.excludes.empty() || taken.contains(param.excludes),
+           fmt::format("excludes '{}', which it does not declare", param.excludes));
   }
   static_cast<void>(kernel(host_flavour));  // the CPU path must always be open
 }

@@ -16,12 +16,16 @@ namespace onepath::core {
 namespace fs = std::filesystem;
 namespace {
 
-// NAME.FLAVOUR.so beside NAME.cpu.so waits until a job needs it.
+// NAME.FLAVOUR.so waits until a job needs it. Loaded by itself, its kernels would pass for the
+// CPU's.
 bool is_other_flavour(const fs::path& file) {
   fs::path host_half = file.parent_path() / file.stem();
   const fs::path flavour = host_half.extension();
   host_half.replace_extension(host_flavour) += ".so";
-  return !flavour.empty() && flavour != ".backend" && host_half != file && fs::exists(host_half);
+  if (flavour.empty() || flavour == ".backend" || host_half == file) return false;
+  if (std::error_code unknown; fs::exists(host_half, unknown)) return true;
+  throw Error(fmt::format("its name says that it belongs to {}, which is missing",
+                          host_half.filename().string()));
 }
 
 }  // namespace
