@@ -13,6 +13,12 @@ bool contains(const StorageList& list, const std::shared_ptr<Storage>& storage) 
   return std::find(list.begin(), list.end(), storage) != list.end();
 }
 
+// What a request takes of the arena: the next one starts aligned, and at another address.
+std::size_t padded(std::size_t bytes) {
+  constexpr std::size_t alignment = 256;
+  return (bytes / alignment + 1) * alignment;
+}
+
 }  // namespace
 
 Call::Call(const Step& step)
@@ -128,16 +134,29 @@ void Call::adopt_buffer(Value& output, Buffer buffer, void* data,
   const auto [first, last] = buffer.extent();
   buffer.storage = std::make_shared<Storage>(last - first);
   buffer.offset = -first;
-  workspace().adopt(buffer.storage, Memory(owner, static_cast<std::byte*>(data) + first));
+  if (first == last) {
+    workspace().allocate(buffer.storage);  // an empty container may have no address to adopt
+  } else if (data == nullptr) {
+    throw Error("'" + buffer.name + "' has no data to adopt");
+  } else {
+    workspace().adopt(buffer.storage, Memory(owner, static_cast<std::byte*>(data) + first));
+  }
   needs_.writes.push_back(buffer.storage);
   output.put(std::move(buffer));
 }
 
+void Call::reserve_scratch(std::size_t bytes) {
+  std::size_t& total = planned_needs().scratch_bytes;
+  if (bytes > PTRDIFF_MAX || total + padded(bytes) > PTRDIFF_MAX) {
+    throw Error("the size of its scratch memory overflows");
+  }
+  total += padded(bytes);
+}
+
 void* Call::scratch(std::size_t bytes) {
-  constexpr std::size_t alignment = 256;
   if (arena_.empty() || bytes > arena_.size()) return workspace().scratch(bytes);
   std::byte* memory = arena_.data();
-  arena_ = arena_.subspan(std::min(arena_.size(), (bytes / alignment + 1) * alignment));
+  arena_ = arena_.subspan(std::min(arena_.size(), padded(bytes)));
   return memory;
 }
 

@@ -44,6 +44,7 @@ class Call : public onepath_call {
   Value& editable(onepath_value* output);
   void add_buffer(Value& output, Buffer buffer);
   void adopt_buffer(Value& output, Buffer buffer, void* data, const std::shared_ptr<void>& owner);
+  void reserve_scratch(std::size_t bytes);
   void* scratch(std::size_t bytes);
   Workspace& workspace() const;
   void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) const;

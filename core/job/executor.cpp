@@ -88,7 +88,10 @@ class Executor {
     Stream& stream = path.backend->stream(path.device);
     Workspace workspace(context_, stream);
     const double begin = steady_ms();
-    workspace.upload(plan_.uploads());
+    // A buffer that was not loaded stays absent, and the step that asks for it is refused.
+    StorageList uploads = plan_.uploads();
+    std::erase_if(uploads, [](const auto& storage) { return storage->host == nullptr; });
+    workspace.upload(uploads);
     const std::span<std::byte> shared_arena = arena(workspace, plan_.scratch_bytes());
 
     // Each step is planned anew, since the one before may have settled a size.

@@ -87,6 +87,7 @@ void add_view(onepath_call* call, Value* output, const onepath_buffer* layout, c
   const Buffer& whole = source->at(source_buffer);
   Buffer view = Buffer::laid_out(*layout);
   view.storage = whole.storage;
+  if (source == output && view.name == whole.name) view.attributes = whole.attributes;
   const auto [first, last] = view.extent();
   const auto size = static_cast<std::int64_t>(whole.storage->bytes);
   if (__builtin_add_overflow(whole.offset, offset, &view.offset) || view.offset < 0 ||
@@ -124,15 +125,16 @@ void read(onepath_call* call, const Value* input, const char* buffer) {
   own(call).planned_needs().reads.push_back(input->at(buffer).storage);
 }
 
-void reserve_scratch(onepath_call* call, std::size_t bytes) {
-  own(call).planned_needs().scratch_bytes += bytes;
-}
+void reserve_scratch(onepath_call* call, std::size_t bytes) { own(call).reserve_scratch(bytes); }
 
 void estimate(onepath_call* call, const char* flavour, double seconds) {
   own(call).planned_needs().seconds[flavour] = seconds;
 }
 
 void rule_out(onepath_call* call, const char* flavour, const char* reason) {
+  if (std::string_view(flavour) == host_flavour) {
+    throw Error("the CPU path cannot be ruled out, since every other falls back to it");
+  }
   own(call).planned_needs().ruled_out[flavour] = reason;
 }
 

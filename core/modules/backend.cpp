@@ -115,6 +115,7 @@ std::size_t Backend::free_memory(int device) {
 
 Memory Backend::allocate(int device, std::size_t bytes) {
   require_device(device);
+  if (bytes > PTRDIFF_MAX) throw Error("an allocation's size overflows");
   bytes = std::max<std::size_t>(bytes, 1);  // an empty buffer still has an address
   void* memory = nullptr;
   check(table_.allocate(device, bytes, &memory));

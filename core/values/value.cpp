@@ -44,6 +44,9 @@ Buffer Buffer::dense(std::string name, onepath_dtype dtype, std::vector<std::int
 }
 
 Buffer Buffer::laid_out(const onepath_buffer& layout) {
+  if (layout.strides == nullptr) {
+    return dense(layout.name, layout.dtype, {layout.shape, layout.shape + layout.rank});
+  }
   Buffer buffer{layout.name,
                 layout.dtype,
                 {layout.shape, layout.shape + layout.rank},

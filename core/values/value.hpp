@@ -26,7 +26,7 @@ struct Storage {
 struct Buffer {
   // A dense, row-major buffer with storage of its own.
   static Buffer dense(std::string name, onepath_dtype dtype, std::vector<std::int64_t> shape);
-  // `layout`'s name, type, shape and strides, with no storage yet.
+  // `layout`'s name, type, shape and strides, for the caller to give storage. No strides: dense.
   static Buffer laid_out(const onepath_buffer& layout);
 
   // The bytes that its elements cover, as [first, second) relative to the first element.

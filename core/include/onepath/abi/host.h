@@ -35,7 +35,8 @@ typedef struct onepath_host {
   onepath_status (*add_buffer)(onepath_call* call, onepath_value* output, const char* name,
                                onepath_dtype dtype, int32_t rank, const int64_t* shape);
   /* Shares the storage of `source`'s buffer, from `offset` bytes after its first element. `layout`
-   * gives the name, type, shape and strides. This is also how a kernel trims an upper bound. */
+   * gives the name, type, shape and strides. A view that replaces its own source keeps that
+   * buffer's attributes, which is how a kernel trims an upper bound. */
   onepath_status (*add_view)(onepath_call* call, onepath_value* output,
                              const onepath_buffer* layout, const onepath_value* source,
                              const char* source_buffer, int64_t offset);
@@ -56,6 +57,7 @@ typedef struct onepath_host {
   onepath_status (*reserve_scratch)(onepath_call* call, size_t bytes);
   /* The expected time on one CPU thread, or on a whole device of another flavour. */
   onepath_status (*estimate)(onepath_call* call, const char* flavour, double seconds);
+  /* Any flavour but "cpu". */
   onepath_status (*rule_out)(onepath_call* call, const char* flavour, const char* reason);
   onepath_status (*count_items)(onepath_call* call, uint64_t items); /* readers: points, pixels */
 

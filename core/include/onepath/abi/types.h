@@ -59,7 +59,7 @@ typedef struct onepath_buffer {
   onepath_dtype dtype;
   int32_t rank;
   const int64_t* shape;
-  const int64_t* strides; /* in bytes; a new buffer is dense and row-major */
+  const int64_t* strides; /* in bytes; a new buffer is dense and row-major, as is one given NULL */
   /* In host memory for readers and writers, in the backend's memory for compute steps. NULL while
    * planning, for an input that the plan did not `read`, and for a reader's column that no step
    * needs. */

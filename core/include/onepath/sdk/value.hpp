@@ -141,8 +141,7 @@ class Output : public Value {
     check(host->add_view(call(), output_, &layout, source.handle(), buffer.c_str(), offset));
   }
 
-  // Keeps the first `rows` of a buffer whose planned size was an upper bound. Like any view, the
-  // result starts without attributes.
+  // Keeps the first `rows` of a buffer whose planned size was an upper bound.
   void trim(const std::string& name, std::int64_t rows) const {
     const Buffer whole = (*this)[name];
     Shape shape = whole.shape();
