@@ -5,20 +5,26 @@
 #include <algorithm>
 #include <cctype>
 #include <numeric>
+#include <utility>
 
 namespace onepath::core {
 namespace {
 
+// Letter case is ignored, and a swap of two neighbours, the commonest slip, is one edit.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
+  const auto same = [&](std::size_t i, std::size_t j) {
+    return std::tolower(a[i - 1] & 0xff) == std::tolower(b[j - 1] & 0xff);
+  };
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
-  for (const unsigned char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j < row.size(); ++j) {
-      const bool differs = std::tolower(letter) != std::tolower(b[j - 1] & 0xff);
-      const std::size_t best = std::min({row[j] + 1, row[j - 1] + 1, diagonal + differs});
-      diagonal = row[j];
-      row[j] = best;
+  std::vector<std::size_t> above;
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    const std::vector<std::size_t> two_above = std::exchange(above, row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + !same(i, j)});
+      const bool swapped = i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j);
+      if (swapped) row[j] = std::min(row[j], two_above[j - 2] + 1);
     }
   }
   return row.back();

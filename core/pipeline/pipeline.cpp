@@ -1,6 +1,6 @@
 #include "pipeline/pipeline.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
@@ -125,7 +125,19 @@ class StepParser {
     }
     if (const onepath_datum* path = step.params.find("path"); path != nullptr && op.has_file()) {
       step.path = *static_cast<const char* const*>(path->items);
-      at(place / "path", [&] { expand_path(*step.path, {}, params_); });
+      at(place / "path", [&] { check_path(op, *step.path); });
+    }
+  }
+
+  // What depends on a job's input is checked when the jobs are made.
+  void check_path(const Operator& op, const std::string& pattern) const {
+    const std::string path = expand_path(pattern, {"a", "a", "a", "a", "a"}, params_);
+    if (op.role != Role::writer) return;
+    const std::string extension = registry_.extension_of(path);
+    const bool is_spelt_out = !extension.empty() && extension == registry_.extension_of(pattern);
+    if (is_spelt_out && !op.handles(extension)) {
+      throw UsageError(fmt::format("{} cannot write .{}; it writes .{}", op.name, extension,
+                                   fmt::join(op.extensions, ", .")));
     }
   }
 
@@ -164,7 +176,8 @@ class StepParser {
     if (json.contains("inputs")) {
       const Json& listed = json["inputs"];
       for (const Json& item : listed.is_array() ? listed : Json::array({listed})) {
-        const Pointer item_place = place / "inputs" / step.inputs.size();
+        const Pointer item_place =
+            listed.is_array() ? place / "inputs" / step.inputs.size() : place / "inputs";
         const std::string reference = string_at(item, item_place);
         step.inputs.push_back(at(item_place, [&] { return resolve(reference); }));
       }
