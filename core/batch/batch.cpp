@@ -17,8 +17,7 @@ std::vector<JobRecord> Batch::run(Observer& observer) const {
   }
   std::for_each(folders.begin(), folders.end(), remove_abandoned_files);
 
-  std::size_t left =
-      std::count_if(jobs.begin(), jobs.end(), [](const Job& job) { return !job.skip; });
+  std::size_t left = count_unskipped(jobs);
   std::vector<JobRecord> records;
   for (const Job& job : jobs) {
     records.push_back(run_job({registry, pipeline, settings, job, observer}, left));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <sstream>
 
 #include "errors.hpp"
 
@@ -14,7 +15,7 @@ namespace {
 // Lists come from editors, shells and spreadsheets, with their marks, padding and quotes.
 std::string_view entry_of(std::string_view line) {
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-  constexpr std::string_view blank = " \t\r";
+  constexpr std::string_view blank = " \t";
   if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
   line.remove_prefix(std::min(line.find_first_not_of(blank), line.size()));
   line = line.substr(0, line.find_last_not_of(blank) + 1);
@@ -49,9 +50,13 @@ class Finder {
     const std::size_t before = inputs_.size();
     for (std::string line; std::getline(lines, line);) {
       if (line.find('\0') != std::string::npos) refuse("it is not UTF-8 text; save it as that");
-      if (const std::string_view entry = entry_of(line); !entry.empty())
-        add(list.parent_path() / entry);
+      std::istringstream parts(line);
+      for (std::string part; std::getline(parts, part, '\r');) {  // CR alone also ends a line
+        const std::string_view entry = entry_of(part);
+        if (!entry.empty()) add(list.parent_path() / entry);
+      }
     }
+    if (lines.bad()) refuse(std::generic_category().message(errno));
     if (inputs_.size() == before) refuse("it names no file");
   }
 

@@ -152,6 +152,10 @@ void handle_existing(const Pipeline& pipeline, Job& job, IfExists if_exists) {
 
 }  // namespace
 
+std::size_t count_unskipped(const std::vector<Job>& jobs) {
+  return std::count_if(jobs.begin(), jobs.end(), [](const Job& job) { return !job.skip; });
+}
+
 std::vector<fs::path> files_of(const Pipeline& pipeline, const Job& job, Role role) {
   std::vector<fs::path> files;
   for (std::size_t i = 0; i < job.files.size(); ++i) {

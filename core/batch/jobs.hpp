@@ -21,6 +21,8 @@ struct BatchRequest {
 std::vector<Job> make_jobs(const Registry& registry, const Pipeline& pipeline,
                            const BatchRequest& request);
 
+std::size_t count_unskipped(const std::vector<Job>& jobs);
+
 // What a job's readers read, or its writers write.
 std::vector<std::filesystem::path> files_of(const Pipeline& pipeline, const Job& job, Role role);
 

@@ -25,13 +25,19 @@ constexpr std::string_view suffix = ".tmp";
 // no locks, no run can take one, and so none removes anything.
 bool lock(int descriptor) {
   struct stat status {};
-  while (flock(descriptor, LOCK_EX) != 0 && errno == EINTR) continue;
+  while (flock(descriptor, LOCK_EX) != 0) {
+    if (errno != EINTR) break;
+  }
   return fstat(descriptor, &status) != 0 || status.st_nlink > 0;
 }
 
 }  // namespace
 
 StagedFile::StagedFile(fs::path path) : path_(std::move(path)) {
+  // Found only by the rename, this would leave the job's earlier outputs behind.
+  if (std::error_code unknown; fs::is_directory(fs::symlink_status(path_, unknown))) {
+    cannot_write(path_, std::make_error_code(std::errc::is_a_directory));
+  }
   std::error_code failure;
   if (path_.has_parent_path()) fs::create_directories(path_.parent_path(), failure);
   if (failure) cannot_write(path_, failure);

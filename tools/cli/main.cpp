@@ -97,7 +97,8 @@ int main(int argc, char** argv) {
   cli::keep_freed_memory();
   try {
     const int status = cli::dispatch({argv + 1, argv + argc});
-    if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+      throw Error("cannot write to standard output");
     return status;
   } catch (const core::UsageError& error) {
     return cli::fail(error, cli::bad_usage);

@@ -15,9 +15,9 @@
 namespace onepath::cli {
 namespace {
 
-core::Json describe_plan(const core::JobContext& context, std::size_t jobs) {
+core::Json describe_plan(const core::JobContext& context, std::size_t jobs_left) {
   const core::JobPlan plan(context);
-  const core::Path path = core::confirm_path(plan, core::propose_path(plan, jobs));
+  const core::Path path = core::confirm_path(plan, core::propose_path(plan, jobs_left));
   const bool on_device = path.backend->has_own_memory();
   const core::StorageList uploads = on_device ? plan.uploads() : core::StorageList();
   const core::StorageList downloads = on_device ? plan.downloads() : core::StorageList();
@@ -47,6 +47,7 @@ int plan(Arguments& arguments) {
   const core::Settings settings = core::resolve_settings(registry, settings_from(arguments));
 
   int status = success;
+  std::size_t left = core::count_unskipped(jobs);
   core::Observer silent;
   core::Json all = core::Json::array();
   for (const core::Job& job : jobs) {
@@ -56,7 +57,7 @@ int plan(Arguments& arguments) {
                      {"outputs", std::vector<std::string>(outputs.begin(), outputs.end())}};
     try {
       if (!job.skip)
-        entry.update(describe_plan({registry, pipeline, settings, job, silent}, jobs.size()));
+        entry.update(describe_plan({registry, pipeline, settings, job, silent}, left--));
     } catch (const Error& error) {
       entry.update({{"status", "failed"}, {"error", error.what()}});
       print_message("error", about(job, error.what()));

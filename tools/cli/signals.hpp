@@ -3,7 +3,7 @@
 
 namespace onepath::cli {
 
-// A second signal of the same kind ends the process at once.
+// Another signal, a second or more after the first, ends the process at once.
 void catch_stop_signals();
 
 // The signal that has arrived, or 0.
