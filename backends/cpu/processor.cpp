@@ -1,7 +1,7 @@
 #include "processor.hpp"
 
 #include <hwy/targets.h>
-#include <sched.h>
+#include <omp.h>
 
 #include <algorithm>
 #include <climits>
@@ -9,16 +9,13 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
-#include <thread>
 
 namespace onepath::cpu {
 namespace {
 
-int affinity_threads() {
-  cpu_set_t set;
-  if (sched_getaffinity(0, sizeof set, &set) == 0) return CPU_COUNT(&set);
-  return static_cast<int>(std::thread::hardware_concurrency());
-}
+// Under OMP_PROC_BIND, OpenMP has already pinned this thread to one core, and only it still knows
+// the affinity that the process was given.
+int affinity_threads() { return omp_get_num_procs(); }
 
 // Version 2 has both numbers in one file, version 1 has two. No limit reads as "max" or -1.
 int group_threads(const std::filesystem::path& group) {
@@ -69,7 +66,7 @@ int usable_threads() {
 }
 
 std::string vector_target() {
-  const std::int64_t targets = hwy::SupportedTargets();
+  const std::int64_t targets = hwy::SupportedTargets() & HWY_TARGETS;
   return hwy::TargetName(targets & -targets);  // better targets have lower bits
 }
 
