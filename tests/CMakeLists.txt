@@ -40,4 +40,16 @@ function(onepath_add_suite name)
   endforeach()
 endfunction()
 
+add_subdirectory(modules)
+
+add_library(test_engine STATIC support/engine.cpp)
+target_link_libraries(test_engine PUBLIC doctest::doctest onepath_core)
+target_include_directories(test_engine PUBLIC .)
+add_dependencies(test_engine test_modules)
+
+add_subdirectory(backends)
+add_subdirectory(cli)
 add_subdirectory(codecs)
+add_subdirectory(core)
+add_subdirectory(sdk)
+add_subdirectory(points)

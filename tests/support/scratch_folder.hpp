@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <set>
 #include <sstream>
 #include <string>
 #include <string_view>
@@ -46,6 +47,18 @@ inline std::string read_file(const std::filesystem::path& file) {
   std::ostringstream content;
   content << stream.rdbuf();
   return content.str();
+}
+
+// All files under `folder`, hidden ones too, as sorted relative paths with a space between them.
+inline std::string files_in(const std::filesystem::path& folder) {
+  std::set<std::string> files;
+  std::error_code no_folder;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder, no_folder)) {
+    if (!entry.is_directory()) files.insert(entry.path().lexically_relative(folder));
+  }
+  std::string list;
+  for (const std::string& file : files) list += (list.empty() ? "" : " ") + file;
+  return list;
 }
 
 }  // namespace onepath::test

@@ -10,4 +10,9 @@ inline std::filesystem::path tree() {
   return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
 }
 
+// A folder of the libraries of tests/modules: "plugins", "toy" or "broken".
+inline std::filesystem::path test_modules(const char* folder) {
+  return tree() / "lib/onepath/tests" / folder;
+}
+
 }  // namespace onepath::test

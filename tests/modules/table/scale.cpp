@@ -1,0 +1,44 @@
+// A whole operator, for the CPU and for CUDA.
+#include <onepath/sdk.hpp>
+
+namespace {
+
+using namespace onepath;
+
+struct Scale {
+  static Declaration declare() {
+    return {
+        .name = "table.scale",
+        .doc = "Multiply a float64 column by a factor.",
+        .inputs = {{"table", "table"}},
+        .outputs = {{"table", "table"}},
+        .params = {
+            {.name = "from",
+             .type = Type::string,
+             .doc = "The column to read.",
+             .default_json = R"("x")"},
+            {.name = "to",
+             .type = Type::string,
+             .doc = "The column to add or replace.",
+             .default_json = R"("x")"},
+            {.name = "factor", .type = Type::number, .doc = "The factor.", .default_json = "2"}}};
+  }
+
+  static void plan(const Plan& plan) {
+    const Buffer from = plan.input().read(plan.param<std::string>("from"));
+    plan.output().inherit(plan.input());
+    plan.output().add(plan.param<std::string>("to"), ONEPATH_FLOAT64, from.shape());
+  }
+
+  static void run(const Run& run) {
+    const Buffer column = run.input()[run.param<std::string>("from")];
+    const auto* from = column.as<const double>();
+    auto* to = run.output()[run.param<std::string>("to")].as<double>();
+    const auto factor = run.param<double>("factor");
+    for_each(run, column.size(), [=] ONEPATH_SHARED(std::size_t i) { to[i] = from[i] * factor; });
+  }
+};
+
+ONEPATH_OPERATOR(Scale);
+
+}  // namespace

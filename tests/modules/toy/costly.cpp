@@ -1,0 +1,32 @@
+// An operator whose cost is a parameter, to steer the choice of path.
+#include <onepath/sdk.hpp>
+
+namespace onepath::test {
+namespace {
+
+struct Costly {
+  static Declaration declare() {
+    return {.name = "test.costly",
+            .doc = "Claim a time on one CPU thread, and none on the toy device.",
+            .inputs = {{"in"}},
+            .outputs = {{"out"}},
+            .params = {{"seconds", Type::number, "The time.", "100"},
+                       {"rule_out", Type::string, "A flavour that cannot run it."}}};
+  }
+
+  static void plan(const Plan& plan) {
+    plan.output().inherit(plan.input());
+    plan.estimate("cpu", plan.param<double>("seconds"));
+    plan.estimate("cuda", 1e9);  // so that a real GPU never competes
+    if (const auto flavour = plan.optional_param<std::string>("rule_out")) {
+      plan.rule_out(flavour->c_str(), "it is too odd");
+    }
+  }
+
+  static void run(const Run& run) { run.set_result("kernel", "cpu"); }
+};
+
+ONEPATH_OPERATOR(Costly);
+
+}  // namespace
+}  // namespace onepath::test
