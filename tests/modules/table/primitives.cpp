@@ -28,11 +28,11 @@ struct Reduce {
     plan.reserve_scratch(2 * fold_scratch_bytes<double>(plan.input().read("x").size()));
   }
 
-  static void run(const Run& run) {
-    const Buffer x = run.input()["x"];
+  static void run(const Run& call) {
+    const Buffer x = call.input()["x"];
     const Item item{x.as<const double>()};
-    run.set_result("sum", run.read_back(reduce(run, x.size(), 0.0, item, Plus())));
-    run.set_result("last", run.read_back(reduce(run, x.size(), 0.0, item, LastNonzero())));
+    call.set_result("sum", call.read_back(reduce(call, x.size(), 0.0, item, Plus())));
+    call.set_result("last", call.read_back(reduce(call, x.size(), 0.0, item, LastNonzero())));
   }
 };
 
@@ -48,14 +48,14 @@ struct Scan {
     plan.reserve_scratch(2 * fold_scratch_bytes<double>(x.size()));
   }
 
-  static void run(const Run& run) {
-    const Buffer x = run.input()["x"];
+  static void run(const Run& call) {
+    const Buffer x = call.input()["x"];
     const Item item{x.as<const double>()};
-    auto* sums = run.output()["sum"].as<double>();
-    auto* lasts = run.output()["last"].as<double>();
-    scan(run, x.size(), 0.0, item, Plus(),
+    auto* sums = call.output()["sum"].as<double>();
+    auto* lasts = call.output()["last"].as<double>();
+    scan(call, x.size(), 0.0, item, Plus(),
          [=] ONEPATH_SHARED(std::size_t i, double sum) { sums[i] = sum; });
-    scan(run, x.size(), 0.0, item, LastNonzero(),
+    scan(call, x.size(), 0.0, item, LastNonzero(),
          [=] ONEPATH_SHARED(std::size_t i, double last) { lasts[i] = last; });
   }
 };
@@ -72,15 +72,15 @@ struct Compact {
     plan.reserve_scratch(fold_scratch_bytes<std::size_t>(x.size()));
   }
 
-  static void run(const Run& run) {
-    const Buffer x = run.input()["x"];
+  static void run(const Run& call) {
+    const Buffer x = call.input()["x"];
     const auto* from = x.as<const double>();
-    auto* to = run.output()["x"].as<double>();
+    auto* to = call.output()["x"].as<double>();
     const std::size_t kept = compact(
-        run, x.size(), [=] ONEPATH_SHARED(std::size_t i) { return from[i] > 0; },
+        call, x.size(), [=] ONEPATH_SHARED(std::size_t i) { return from[i] > 0; },
         [=] ONEPATH_SHARED(std::size_t i, std::size_t rank) { to[rank] = from[i]; });
-    run.output().trim("x", static_cast<std::int64_t>(kept));
-    run.set_result("unit", run.output()["x"].attribute<std::string>("unit").value_or("lost"));
+    call.output().trim("x", static_cast<std::int64_t>(kept));
+    call.set_result("unit", call.output()["x"].attribute<std::string>("unit").value_or("lost"));
   }
 };
 
@@ -96,21 +96,21 @@ struct Sort {
     plan.reserve_scratch(x.size() * 24 + sort_scratch_bytes(x.size()));
   }
 
-  static void run(const Run& run) {
-    const std::size_t count = run.input()["x"].size();
-    const auto* x = run.input()["x"].as<const double>();
-    auto* keys = run.scratch<std::uint64_t>(count);
-    auto* spare_keys = run.scratch<std::uint64_t>(count);
-    auto* rows = run.scratch<std::uint32_t>(count);
-    auto* spare_rows = run.scratch<std::uint32_t>(count);
-    for_each(run, count, [=] ONEPATH_SHARED(std::size_t i) {
+  static void run(const Run& call) {
+    const std::size_t count = call.input()["x"].size();
+    const auto* x = call.input()["x"].as<const double>();
+    auto* keys = call.scratch<std::uint64_t>(count);
+    auto* spare_keys = call.scratch<std::uint64_t>(count);
+    auto* rows = call.scratch<std::uint32_t>(count);
+    auto* spare_rows = call.scratch<std::uint32_t>(count);
+    for_each(call, count, [=] ONEPATH_SHARED(std::size_t i) {
       keys[i] = static_cast<std::uint64_t>(x[i]);
       rows[i] = static_cast<std::uint32_t>(i);
     });
-    sort(run, count, 52, keys, spare_keys, rows, spare_rows);
-    auto* sorted = run.output()["x"].as<double>();
-    auto* sources = run.output()["row"].as<std::uint32_t>();
-    for_each(run, count, [=] ONEPATH_SHARED(std::size_t i) {
+    sort(call, count, 52, keys, spare_keys, rows, spare_rows);
+    auto* sorted = call.output()["x"].as<double>();
+    auto* sources = call.output()["row"].as<std::uint32_t>();
+    for_each(call, count, [=] ONEPATH_SHARED(std::size_t i) {
       sorted[i] = static_cast<double>(keys[i]);
       sources[i] = rows[i];
     });

@@ -30,12 +30,13 @@ struct Scale {
     plan.output().add(plan.param<std::string>("to"), ONEPATH_FLOAT64, from.shape());
   }
 
-  static void run(const Run& run) {
-    const Buffer column = run.input()[run.param<std::string>("from")];
+  // Not `const Run& run`: nvcc names a shared lambda after its function, which that would hide.
+  static void run(const Run& call) {
+    const Buffer column = call.input()[call.param<std::string>("from")];
     const auto* from = column.as<const double>();
-    auto* to = run.output()[run.param<std::string>("to")].as<double>();
-    const auto factor = run.param<double>("factor");
-    for_each(run, column.size(), [=] ONEPATH_SHARED(std::size_t i) { to[i] = from[i] * factor; });
+    auto* to = call.output()[call.param<std::string>("to")].as<double>();
+    const auto factor = call.param<double>("factor");
+    for_each(call, column.size(), [=] ONEPATH_SHARED(std::size_t i) { to[i] = from[i] * factor; });
   }
 };
 

@@ -153,7 +153,8 @@ bool register_kernel(const char* operator_name) {
 }  // namespace onepath::detail
 
 // Registers a struct with the static functions `declare` and `plan`, and optionally `run`, `check`
-// and `recognizes`.
+// and `recognizes`. Where `run` holds an ONEPATH_SHARED lambda, nvcc needs its parameter to have
+// another name than `run`.
 #define ONEPATH_OPERATOR(Operator)                    \
   [[maybe_unused]] const bool registered_##Operator = \
       ::onepath::detail::register_operator<Operator>()
