@@ -69,7 +69,9 @@ void check_small_clouds(const core::Settings& settings) {
 void check_million_copies(const core::Settings& settings) {
   const Cloud copies{"copies", std::vector<GridPoint>(1'000'000, {1, 2, 3})};
   for (const auto& [neighborhood, count] : {std::pair{by_k(20), 20.0}, {by_radius(1), 1e6}}) {
-    for (const auto& [name, values] : features_of(copies, neighborhood, settings).columns) {
+    for (const auto& column : features_of(copies, neighborhood, settings).columns) {
+      const std::string& name = column.first;
+      const std::vector<double>& values = column.second;
       if (name.size() == 1) continue;
       INFO(name);
       const double expected = name == "neighbor_count" ? count : name == "normal_z";
@@ -143,8 +145,9 @@ TEST_CASE("no feature is infinite, whatever the scale or the radius") {
   for (const double scale : {1e-200, 1e200}) {
     cloud.scale = {scale, scale, scale};
     for (const std::string& neighborhood : {by_k(5), by_radius(1e-300), by_radius(1e300)}) {
-      for (const auto& [name, values] : features_of(cloud, neighborhood).columns) {
-        INFO(name, " with ", neighborhood);
+      for (const auto& column : features_of(cloud, neighborhood).columns) {
+        const std::vector<double>& values = column.second;
+        INFO(column.first, " with ", neighborhood);
         CHECK(std::all_of(values.begin(), values.end(),
                           [](double value) { return std::isfinite(value); }));
       }

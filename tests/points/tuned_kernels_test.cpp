@@ -20,7 +20,9 @@ Columns reference(const Cloud& cloud, const std::string& neighborhood) {
 
 // A GPU's cube root and logarithm may round otherwise; everything else is equal.
 void check_equal(const Columns& got, const Columns& want, bool other_library = false) {
-  for (const auto& [name, values] : want) {
+  for (const auto& column : want) {
+    const std::string& name = column.first;
+    const std::vector<double>& values = column.second;
     const bool loose = other_library && (name == "omnivariance" || name == "eigenentropy");
     const std::vector<double>& ours = got.at(name);
     const auto difference = std::mismatch(

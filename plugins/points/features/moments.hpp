@@ -19,7 +19,7 @@ struct Neighborhood {
   double sums[moment_count];
 };
 
-// Int128 holds any neighbourhood. int64_t needs offsets below 2^31, and sums that fit.
+// Int128 holds any neighbourhood. int64_t and double need offsets below 2^31, and sums that fit.
 template <class Sum>
 struct Moments {
   ONEPATH_INLINE void add(const Point& point, const Point& query) { add(point, query, Sum{1}); }

@@ -113,15 +113,11 @@ class NearestNeighborhoods {
   void settle(typename NearestSearch<capacity>::Contest contest, const Point& query,
               LeafNeighborhoods& leaf, int i) const {
     const std::span<Neighbor> places = contest.points.first(contest.listed);
-    const auto count_in = [&](std::int64_t copies) {
-      Moments<std::int64_t> change;
-      for (const Neighbor& neighbor : places)
-        change.add(tree_.points[neighbor.place], query, copies);
-      for (int m = 0; m < moment_count; ++m) leaf.sums[m][i] += static_cast<double>(change.sums[m]);
-    };
-    count_in(-1);
-    std::nth_element(contest.points.begin(), places.end() - 1, contest.points.end());
-    count_in(1);
+    Moments<double> change;
+    for (const Neighbor& neighbor : places) change.add(tree_.points[neighbor.place], query, -1);
+    std::partial_sort(contest.points.begin(), places.end(), contest.points.end());
+    for (const Neighbor& neighbor : places) change.add(tree_.points[neighbor.place], query);
+    for (int m = 0; m < moment_count; ++m) leaf.sums[m][i] += change.sums[m];
     leaf.farthest_squared[i] = places.back().squared;
   }
 

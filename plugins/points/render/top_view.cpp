@@ -10,10 +10,10 @@ namespace onepath::points {
 namespace {
 
 struct Extent {
-  double west = INFINITY;
-  double east = -INFINITY;
-  double south = INFINITY;
-  double north = -INFINITY;
+  double west = HUGE_VAL;
+  double east = -HUGE_VAL;
+  double south = HUGE_VAL;
+  double north = -HUGE_VAL;
 
   Extent joined(const Extent& other) const {
     return {std::min(west, other.west), std::max(east, other.east), std::min(south, other.south),

@@ -49,14 +49,7 @@ class NearestSearch {
     const auto separate = hn::Ge(distances(list_[capacity - 1]), limit_);
     trusted_ = hn::BitsFromMask(floats, trusted);
     settled_ = hn::BitsFromMask(floats, hn::And(trusted, separate));
-
-    // A point whose own limit does not pass the k-th key has fewer than k points before it.
-    const Floats certain = hn::Mul(hn::Sub(distances(list_[capacity - 2]), slack_),
-                                   hn::Set(floats, 1 - 2 * (Key::widening - 1)));
-    const Ints slot_mask = hn::Set(ints, Key::slot_mask);
-    hn::Store(hn::AndNot(slot_mask, hn::Max(hn::BitCast(ints, certain), hn::Zero(ints))), ints,
-              contested_from_);
-    hn::Store(hn::Or(slot_mask, hn::BitCast(ints, limit_)), ints, contested_to_);
+    if (settled_ != trusted_) bound_contests();
   }
 
   // If so, the lane's shortlist is its k nearest. Otherwise it is just any k points.
@@ -80,18 +73,20 @@ class NearestSearch {
   };
 
   Contest contest(int lane, const Point& query) {
-    const std::int32_t kth = list_[capacity - 2][lane];
-    const std::int32_t least = contested_from_[lane];
-    const auto range = static_cast<std::uint32_t>(contested_to_[lane] - least);
     std::size_t count = 0;
-    std::size_t listed = 0;
-    for (int row = 0; row < used_; ++row) {
-      const std::int32_t key = table_[row][lane];
-      if (static_cast<std::uint32_t>(key - least) > range) continue;
+    const auto add = [&](std::int32_t key) {
       const std::uint32_t place = places_[key & Key::slot_mask];
       const Point& point = tree_.points[place];
       contested_[count++] = {tree_.metric.squared(query, point), point.row, place};
-      if (key <= kth) std::swap(contested_[listed++], contested_[count - 1]);
+    };
+    for (int i = capacity - 2; i >= first_key() && list_[i][lane] >= contested_from_[lane]; --i)
+      add(list_[i][lane]);
+    const std::size_t listed = count;
+    add(list_[capacity - 1][lane]);
+    // Most ties are of two points, and need no look at the table.
+    for (int row = 0; count < listed + unlisted_[lane]; ++row) {
+      const std::int32_t key = table_[row][lane];
+      if (key > list_[capacity - 1][lane] && key <= contested_to_[lane]) add(key);
     }
     return {{contested_, count}, listed};
   }
@@ -122,6 +117,23 @@ class NearestSearch {
     return hn::BitCast(floats, hn::And(hn::Load(ints, keys), hn::Set(ints, ~Key::slot_mask)));
   }
 
+  void bound_contests() {
+    // A point whose own limit does not pass the k-th key has fewer than k points before it.
+    const Floats certain = hn::Mul(hn::Sub(distances(list_[capacity - 2]), slack_),
+                                   hn::Set(floats, 1 - 2 * (Key::widening - 1)));
+    const Ints slot_mask = hn::Set(ints, Key::slot_mask);
+    hn::Store(hn::AndNot(slot_mask, hn::Max(hn::BitCast(ints, certain), hn::Zero(ints))), ints,
+              contested_from_);
+    const Ints last = hn::Or(slot_mask, hn::BitCast(ints, limit_));
+    hn::Store(last, ints, contested_to_);
+    Ints unlisted = hn::Set(ints, -k_);
+    for (int row = 0; row < used_; ++row) {
+      unlisted =
+          hn::Sub(unlisted, hn::VecFromMask(ints, hn::Le(hn::Load(ints, table_[row]), last)));
+    }
+    hn::Store(unlisted, ints, unlisted_);
+  }
+
   void scan(std::uint32_t leaf) {
     const std::uint32_t first = leaf * width;
     for (int i = 0; i < width; i += lanes) {
@@ -149,9 +161,9 @@ class NearestSearch {
     const Ints limit = hn::Or(hn::BitCast(ints, limit_), hn::Set(ints, Key::slot_mask));
     std::int32_t* row = table_[used_];
     HWY_UNROLL(16)
-    for (int i = 0; i < width; ++i) {
-      hn::Store(keys[i], ints, row);
-      row += hn::AllFalse(ints, hn::Le(keys[i], limit)) ? 0 : lanes;
+    for (const Ints key : keys) {
+      hn::Store(key, ints, row);
+      row += hn::AllFalse(ints, hn::Le(key, limit)) ? 0 : lanes;
     }
     used_ = static_cast<int>((row - table_[0]) / lanes);
   }
@@ -202,7 +214,8 @@ class NearestSearch {
   Neighbor contested_[Key::slots];
   HWY_ALIGN std::int32_t contested_from_[lanes];  // keys, both included
   HWY_ALIGN std::int32_t contested_to_[lanes];
-  const Group* group_ = nullptr;  // during a search
+  HWY_ALIGN std::int32_t unlisted_[lanes];  // contested points beyond the k-th
+  const Group* group_ = nullptr;            // during a search
   const CpuTree& tree_;
   int k_;
   int scanned_ = 0;  // slots
