@@ -11,4 +11,4 @@ bool gpu_missing();
 }  // namespace onepath::test
 
 // Skipped without a GPU, unless ONEPATH_REQUIRE_GPU=1 makes that a failure.
-#define GPU_TEST_CASE(name) TEST_CASE(name* doctest::test_suite("gpu"))
+#define GPU_TEST_CASE(name) TEST_CASE((name)*doctest::test_suite("gpu"))

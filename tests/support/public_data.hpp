@@ -23,4 +23,4 @@ inline const bool data_suite_registered = skip_suite_if("data", [] {
 }  // namespace onepath::test
 
 // Skipped unless ONEPATH_TEST_DATA is set.
-#define DATA_TEST_CASE(name) TEST_CASE(name* doctest::test_suite("data"))
+#define DATA_TEST_CASE(name) TEST_CASE((name)*doctest::test_suite("data"))
