@@ -42,7 +42,9 @@ Path consider(const JobPlan& plan, Backend& backend, std::size_t jobs_left) {
     reason =
         fmt::format("estimated {:.0f} ms on {} with start-up and transfers, {:.0f} ms on the CPU",
                     there * 1e3, backend.name(), here * 1e3);
-    if (there >= here) return on_cpu(plan, "the job is too small for a GPU: " + reason);
+    // Whether there is a GPU at all is not known here, since asking would start it.
+    if (there >= here)
+      return on_cpu(plan, "too small to gain from a GPU, if there is one: " + reason);
   }
   try {
     require_kernels(plan, backend);

@@ -1,4 +1,4 @@
-onepath_add_suite(las
+onepath_add_suite(las DATA
   SOURCES
     crs_test.cpp
     damaged_test.cpp

@@ -1,22 +1,19 @@
 // Files from other writers. These run where ONEPATH_TEST_DATA names the folder that holds them.
-#include <cstdlib>
 #include <map>
 #include <set>
 
 #include "las_fixture.hpp"
+#include "support/public_data.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace onepath::test {
 namespace {
 
-const char* const data_folder = std::getenv("ONEPATH_TEST_DATA");
-
-std::filesystem::path points_folder() { return std::filesystem::path(data_folder) / "points"; }
+std::filesystem::path points_folder() { return data_folder() / "points"; }
 
 }  // namespace
 
-TEST_CASE("each public file is copied without loss, or refused for its known cause" *
-          doctest::skip(data_folder == nullptr)) {
+DATA_TEST_CASE("each public file is copied without loss, or refused for its known cause") {
   const std::map<std::string, std::string> refused = {
       {"1.2-no-points.las", "promises 1065 points, but the file holds 0"},
       {"1.2-with-color-clipped.las", "promises 1065 points, but the file holds 1064"},
@@ -49,8 +46,7 @@ TEST_CASE("each public file is copied without loss, or refused for its known cau
   }
 }
 
-TEST_CASE("public LAZ files decode to their uncompressed twins" *
-          doctest::skip(data_folder == nullptr)) {
+DATA_TEST_CASE("public LAZ files decode to their uncompressed twins") {
   const auto records = [](const char* name) {
     return decode(read_file(points_folder() / "variety" / name)).records;
   };

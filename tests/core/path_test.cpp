@@ -53,7 +53,7 @@ void check_one_upload_and_download(const char* backend) {
 TEST_CASE_FIXTURE(WithToy, "a job goes to the device only if that is faster, start-up included") {
   const Outcome small = transform(R"({"op": "test.costly", "seconds": 0.5})");
   CHECK(small.backend == "cpu");
-  CHECK(small.reason == Containing{"too small for a GPU"});
+  CHECK(small.reason == Containing{"too small to gain from a GPU"});
   CHECK_FALSE(registry.backend_named("toy").is_started());
 
   const Outcome large = transform(R"({"op": "test.costly", "seconds": 2})");

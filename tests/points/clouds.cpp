@@ -103,6 +103,13 @@ std::vector<Cloud> wide_clouds(int size) {
                 }
                 return point;
               }),
+      // Seen from the first point, the others are all too far to tell apart. Between them, sixteen
+      // squared offsets add up to 2^64.
+      generated(
+          "two heaps far from a point", 21,
+          [](Dice&, int i) {
+            return i == 0 ? GridPoint{INT32_MIN, 0, 0} : GridPoint{i <= 4 ? 0 : 1 << 30, 0, 0};
+          }),
       rescaled(sparse, "a fine scale", {1e-6, 1e-6, 1e-6}, 0.9),
       rescaled(everywhere, "the whole grid", {1, 1, 1}, 1.1e10 / std::cbrt(size)),
   };
@@ -128,7 +135,10 @@ std::vector<Cloud> all_clouds(int size) {
   std::vector<Cloud> clouds{
       ordinary(size),
       rescaled(ordinary(size), "scales that are multiples", {0.01, 0.03, 0.001}, 1.2),
-      rescaled(ordinary(size), "scales that are not, one negative", {0.0125, -0.0117, 0.01}, 1.0),
+      rescaled(ordinary(size), "scales with no common unit, one negative",
+               {std::atan(0.013), -std::expm1(0.011), 0.01}, 1.0),
+      rescaled(tied_clouds(size)[0], "a lattice on scales with a common unit", {0.02, 0.02, 0.003},
+               1.8),
   };
   for (const auto& more : {tied_clouds(size), wide_clouds(size)}) {
     clouds.insert(clouds.end(), more.begin(), more.end());

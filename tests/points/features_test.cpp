@@ -140,6 +140,11 @@ TEST_CASE("a point at exactly the radius is a neighbour") {
   CHECK(got.at("neighbor_distance") == std::vector<double>{0.29F, 0.29F, 0.29F, 0});
 }
 
+TEST_CASE("distances are exact where one scale is no multiple of another") {
+  const Cloud cloud{"steps", {{0, 0, 0}, {3, 0, 0}, {0, 0, 20}, {0, 3, 1}}, {0.02, 0.02, 0.003}};
+  CHECK(features_of(cloud, by_radius(0.06)).columns.at("neighbor_count")[0] == 3);
+}
+
 TEST_CASE("no feature is infinite, whatever the scale or the radius") {
   Cloud cloud = ordinary(50);
   for (const double scale : {1e-200, 1e200}) {

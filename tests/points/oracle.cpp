@@ -98,10 +98,14 @@ Spectrum jacobi(Matrix matrix) {
 
 std::map<std::string, double> expected_features(const Cloud& cloud, std::size_t row,
                                                 std::size_t k) {
-  const auto& scale = cloud.scale;
-  const Real unit = std::min({std::abs(scale[0]), std::abs(scale[1]), std::abs(scale[2])});
-  const auto in_units = [&](double length) { return std::round(length / unit * 1e9L) / 1e9L; };
-  const std::array<Real, 3> steps{in_units(scale[0]), in_units(scale[1]), in_units(scale[2])};
+  // In micrometres, where the tests' decimal lengths are whole numbers.
+  constexpr Real unit = 1e-6L;
+  const auto in_units = [](double length) {
+    const Real units = length / unit;
+    return std::abs(units - std::round(units)) < 1e-6L ? std::round(units) : units;
+  };
+  const std::array steps{in_units(cloud.scale[0]), in_units(cloud.scale[1]),
+                         in_units(cloud.scale[2])};
   const bool exact =
       std::all_of(steps.begin(), steps.end(), [](Real step) { return step == std::round(step); });
 

@@ -18,7 +18,7 @@ struct Spectrum {
 Spectrum jacobi(Matrix matrix);
 
 // The features of one point, from its `k` nearest or, if k is 0, from those within the cloud's
-// radius. Empty where scales that are no multiples leave the last neighbour a matter of rounding.
+// radius. Empty where scales with no common unit leave the last neighbour a matter of rounding.
 std::map<std::string, double> expected_features(const Cloud& cloud, std::size_t row, std::size_t k);
 
 }  // namespace onepath::test

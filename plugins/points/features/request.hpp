@@ -8,9 +8,9 @@
 
 namespace onepath::points {
 
-// A point at exactly the radius is a neighbour, although 0.3 / 0.01 is not exactly 30 in binary.
+// A point at exactly the radius is a neighbour, although 0.29 / 0.01 is not exactly 29 in binary.
 inline double squared_radius_in_units(double radius, double unit) {
-  const double units = decimal_ratio(radius, unit);
+  const double units = snapped(radius / unit);
   return std::min(units * units, 0x1p127);  // no distance is larger
 }
 

@@ -57,7 +57,7 @@ class LaneSums {
     return hn::Add(hn::Add(hn::Mul(x, x), hn::Mul(y, y)), hn::Mul(z, z));
   }
 
-  // Judged from the sums of squares, which bound all the others. There is room to settle ties.
+  // Judged from the sums of squares, which bound all the others.
   static HWY_INLINE bool is_exact(const LeafNeighborhoods& leaf, int i) {
     return leaf.sums[3][i] + leaf.sums[6][i] + leaf.sums[8][i] < 0x1p50;
   }
@@ -85,11 +85,14 @@ class NearestNeighborhoods {
     }
     for (int lane = 0; lane < lanes; ++lane) {
       const Point& query = tree_.points[first + lane];
-      if (!search_.is_trusted(lane) || !LaneSums::is_exact(leaf, offset + lane)) {
-        leaf.set(offset + lane, sum_up(tree_.points, query, plain_.nearest(query, k_)));
-      } else if (!search_.is_settled(lane)) {
+      const auto is_exact = [&] {
+        return search_.is_trusted(lane) && LaneSums::is_exact(leaf, offset + lane);
+      };
+      if (!search_.is_settled(lane) && is_exact()) {
         settle(search_.contest(lane, query), query, leaf, offset + lane);
       }
+      if (!is_exact())
+        leaf.set(offset + lane, sum_up(tree_.points, query, plain_.nearest(query, k_)));
     }
   }
 

@@ -24,20 +24,31 @@ inline Box bounding_box(const Run& run, Coordinates cloud) {
       [] ONEPATH_SHARED(const Box& a, const Box& b) { return a.joined(b); }));
 }
 
-// The place of a point in a grid of cubes, one unit wide, that starts at `origin`.
-ONEPATH_INLINE std::uint64_t cell_along(int axis, const Point& point, const Point& origin,
-                                        const Metric& metric) {
-  const double steps = static_cast<double>(point.at[axis]) - origin.at[axis];
-  return static_cast<std::int64_t>(steps * std::abs(metric.step[axis]));
-}
+// Cubes as wide as the finest scale, from a cloud's lowest corner.
+struct Cells {
+  Cells(const Point& lowest, const Metric& metric) : origin(lowest) {
+    const double finest =
+        std::min({metric.narrow_step[0], metric.narrow_step[1], metric.narrow_step[2]});
+    for (int axis = 0; axis < 3; ++axis) per_step[axis] = metric.narrow_step[axis] / finest;
+  }
+
+  ONEPATH_INLINE std::uint64_t along(int axis, const Point& point) const {
+    const double steps = static_cast<double>(point.at[axis]) - origin.at[axis];
+    return static_cast<std::int64_t>(steps * per_step[axis]);
+  }
+
+  Point origin;
+  double per_step[3]{};
+};
 
 // Sorts `rows` along the curve, at the grid's full resolution: however far a stray point lies, the
 // rest stay apart. A position of several words takes one stable sort for each, the lowest first.
 inline void sort_along_curve(const Run& run, Coordinates cloud, Metric metric, std::uint64_t* keys,
                              std::uint32_t*& rows, std::uint32_t*& spare_rows) {
   const Box bounds = bounding_box(run, cloud);
+  const Cells cells(bounds.low, metric);
   std::uint64_t extent = 1;
-  for (int axis = 0; axis < 3; ++axis) extent |= cell_along(axis, bounds.high, bounds.low, metric);
+  for (int axis = 0; axis < 3; ++axis) extent |= cells.along(axis, bounds.high);
   const auto digits =
       static_cast<int>(blocks_of(std::bit_width(extent), HilbertCurve::digit_levels));
 
@@ -52,9 +63,8 @@ inline void sort_along_curve(const Run& run, Coordinates cloud, Metric metric, s
     for_each(run, cloud.count, [=] ONEPATH_SHARED(std::size_t i) {
       if (first == 0) order[i] = static_cast<std::uint32_t>(i);
       const Point point = cloud[order[i]];
-      const std::uint64_t cell[3] = {cell_along(0, point, bounds.low, metric),
-                                     cell_along(1, point, bounds.low, metric),
-                                     cell_along(2, point, bounds.low, metric)};
+      const std::uint64_t cell[3] = {cells.along(0, point), cells.along(1, point),
+                                     cells.along(2, point)};
       keys[i] = curve.word(cell, first, digits);
     });
     const int bits =

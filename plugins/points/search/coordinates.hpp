@@ -3,6 +3,7 @@
 
 #include <onepath/sdk/points.hpp>
 
+#include <array>
 #include <cmath>
 
 #include "search/grid.hpp"
@@ -23,22 +24,35 @@ struct Coordinates {
   std::uint32_t count;
 };
 
-// The quotient of two decimal settings, without their binary noise: 0.3 / 0.1 is 3.
-inline double decimal_ratio(double a, double b) {
-  const double ratio = a / b;
-  return std::abs(ratio) < 1e6 ? std::round(ratio * 1e9) / 1e9 : std::round(ratio * 1e3) / 1e3;
+// A quotient of decimal settings, without their binary noise: 0.3 / 0.1 is 3.
+inline double snapped(double quotient) {
+  const double whole = std::round(quotient);
+  return std::abs(quotient - whole) <= 1e-13 * std::abs(whole) ? whole : quotient;
 }
 
+// The unit is the largest length of which all three scales are multiples, if that is at least a
+// thousandth of the finest; otherwise it is the finest.
 inline Metric metric_of(const Value& cloud) {
-  const double scales[3] = {scale(cloud["x"]), scale(cloud["y"]), scale(cloud["z"])};
-  Metric metric{std::min({std::abs(scales[0]), std::abs(scales[1]), std::abs(scales[2])})};
+  constexpr double widest_step = 1e9;  // keeps every squared distance within float32
+  const std::array scales{scale(cloud["x"]), scale(cloud["y"]), scale(cloud["z"])};
+  const auto [finest, coarsest] =
+      std::minmax({std::abs(scales[0]), std::abs(scales[1]), std::abs(scales[2])});
+  if (!(coarsest / finest <= widest_step)) {
+    throw Error("the scales of x, y and z differ by more than a factor of a billion");
+  }
+  Metric metric{finest};
+  for (int parts = 1; parts <= 1000 && coarsest / finest * parts <= widest_step; ++parts) {
+    const double unit = finest / parts;
+    const auto is_multiple = [unit](double length) {
+      return snapped(length / unit) == std::round(length / unit);
+    };
+    if (!std::all_of(scales.begin(), scales.end(), is_multiple)) continue;
+    metric.unit = unit;
+    break;
+  }
   for (int axis = 0; axis < 3; ++axis) {
-    metric.step[axis] = decimal_ratio(scales[axis], metric.unit);
+    metric.step[axis] = snapped(scales[axis] / metric.unit);
     metric.narrow_step[axis] = static_cast<float>(std::abs(metric.step[axis]));
-    // Within this bound, the widest squared distance still fits a float32.
-    if (!(std::abs(metric.step[axis]) <= 1e9)) {
-      throw Error("the scales of x, y and z differ by more than a factor of a billion");
-    }
   }
   return metric;
 }

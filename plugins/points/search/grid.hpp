@@ -44,9 +44,9 @@ struct Box {
   }
 };
 
-// Distances are counted in `unit`, the finest of the three scales. Where the others are whole
-// multiples of it, a squared distance is an exact integer up to 2^53. Beyond that, and for other
-// scales, it is this float64 expression, which every path evaluates in the same order, unfused.
+// Distances are counted in `unit`. Where all scales are whole multiples of it, a squared distance
+// is an exact integer up to 2^53. Beyond that, and for other scales, it is this float64 expression,
+// which every path evaluates in the same order, unfused.
 struct Metric {
   double unit;
   double step[3];        // one grid step of each axis, in units: at least 1 in size, and signed

@@ -93,8 +93,10 @@ class WarpNearest {
     }
   }
 
-  // Whether the k-th point of the shortlist lies where the query does, as far as float32 can tell.
-  __device__ bool seems_coincident() const { return distance(list_[capacity - 2]) == 0; }
+  // Whether float32 puts the whole shortlist where the query lies. If so, the offsets are small.
+  __device__ bool seems_coincident() const {
+    return distance(list_[capacity - 2]) == 0 && queries_.from_origin() < trusted_square;
+  }
 
  private:
   static __device__ int stack_bottom() {
