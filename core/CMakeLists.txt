@@ -7,20 +7,40 @@ add_library(onepath_core STATIC
   modules/library.cpp
   modules/operator.cpp
   modules/registry.cpp
-  modules/transfer.cpp
+  pipeline/assignments.cpp
   pipeline/json_file.cpp
   pipeline/nearest_name.cpp
   pipeline/parameters.cpp
   pipeline/path_template.cpp
   pipeline/pipeline.cpp
   pipeline/schema.cpp
+  pipeline/shorthand.cpp
+  pipeline/step_parser.cpp
+  pipeline/variables.cpp
+  runtime/crew.cpp
+  runtime/device.cpp
+  runtime/device_cache.cpp
+  runtime/fleet.cpp
+  runtime/pool.cpp
+  runtime/runtime.cpp
+  runtime/timeline.cpp
+  runtime/transfer.cpp
   job/call.cpp
-  job/workspace.cpp
-  job/host_table.cpp
-  job/job_plan.cpp
-  job/path_choice.cpp
+  job/chunk_rows.cpp
+  job/chunked_job.cpp
+  job/convoy.cpp
+  job/cutter.cpp
+  job/demand.cpp
+  job/device_use.cpp
   job/executor.cpp
+  job/host_table.cpp
+  job/job_log.cpp
+  job/job_plan.cpp
+  job/pass.cpp
+  job/path_choice.cpp
   job/staged_file.cpp
+  job/workspace.cpp
+  batch/admission.cpp
   batch/batch.cpp
   batch/inputs.cpp
   batch/jobs.cpp

@@ -10,6 +10,8 @@
 #include <fstream>
 #include <new>
 
+#include "control_groups.hpp"
+
 namespace onepath::cpu {
 namespace {
 
@@ -60,11 +62,18 @@ std::size_t total_memory() {
 }
 
 std::size_t available_memory() {
+  std::size_t bytes = total_memory();
   std::ifstream meminfo("/proc/meminfo");
   for (std::string line; std::getline(meminfo, line);) {
-    if (line.starts_with("MemAvailable:")) return std::stoull(line.substr(line.find(' '))) * 1024;
+    if (line.starts_with("MemAvailable:")) bytes = std::stoull(line.substr(line.find(' '))) * 1024;
   }
-  return total_memory();
+  for (const auto& group : control_groups("memory")) {
+    for (const char* file : {"memory.max", "memory.limit_in_bytes"}) {  // versions 2 and 1
+      if (std::size_t limit = 0; std::ifstream(group / file) >> limit)
+        bytes = std::min(bytes, limit);
+    }
+  }
+  return bytes;
 }
 
 }  // namespace onepath::cpu

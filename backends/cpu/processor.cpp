@@ -10,6 +10,8 @@
 #include <filesystem>
 #include <fstream>
 
+#include "control_groups.hpp"
+
 namespace onepath::cpu {
 namespace {
 
@@ -30,19 +32,7 @@ int group_threads(const std::filesystem::path& group) {
 
 int quota_threads() {
   int threads = INT_MAX;
-  std::ifstream memberships("/proc/self/cgroup");
-  for (std::string line; std::getline(memberships, line);) {  // "id:controllers:/path"
-    const std::size_t first = line.find(':') + 1;
-    const std::size_t second = line.find(':', first);
-    const std::string controllers = line.substr(first, second - first);
-    if (!controllers.empty() && ("," + controllers + ",").find(",cpu,") == std::string::npos)
-      continue;
-    std::filesystem::path group = "/sys/fs/cgroup/" + controllers;
-    threads = std::min(threads, group_threads(group));
-    for (const auto& part : std::filesystem::path(line.substr(second + 1)).relative_path()) {
-      threads = std::min(threads, group_threads(group /= part));
-    }
-  }
+  for (const auto& group : control_groups("cpu")) threads = std::min(threads, group_threads(group));
   return threads;
 }
 

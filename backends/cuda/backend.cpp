@@ -1,22 +1,25 @@
 // The `cuda` backend. Plugins link CUDA runtimes of their own; all of them meet in the device's
 // primary context, which `launch` makes current before a kernel runs.
 #include <onepath/sdk/backend.hpp>
-#include <onepath/sdk/cuda_status.hpp>
 
 #include <memory>
 #include <span>
 
+#include "memory.hpp"
 #include "properties.hpp"
+#include "read_back.hpp"
+#include "status.hpp"
 
 struct onepath_stream {
   int device;
   cudaStream_t handle;
+  onepath::cuda::Mailbox mailbox;
 };
 
 namespace onepath::cuda {
 namespace {
 
-void select(int device) { check_cuda(cudaSetDevice(device), "start the device"); }
+using cuda::select;
 
 cudaStream_t select(const onepath_stream* stream) {
   select(stream->device);
@@ -24,11 +27,6 @@ cudaStream_t select(const onepath_stream* stream) {
 }
 
 cudaEvent_t handle_of(onepath_event* event) { return reinterpret_cast<cudaEvent_t>(event); }
-
-// Releasing fails only on a device that is already lost, which the job has been told.
-void ignore(cudaError_t status) {
-  if (status != cudaSuccess) static_cast<void>(cudaGetLastError());
-}
 
 std::string version_text(int version) {
   return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
@@ -48,25 +46,10 @@ void open(std::int32_t* device_count) {
   throw Error(reason, ONEPATH_UNAVAILABLE);
 }
 
-void free_memory(std::int32_t device, std::size_t* bytes) {
-  select(device);
-  std::size_t total = 0;
-  check_cuda(cudaMemGetInfo(bytes, &total), "query free memory");
-}
-
-void allocate(std::int32_t device, std::size_t bytes, void** memory) {
-  select(device);
-  check_cuda(cudaMalloc(memory, bytes), "allocate device memory");
-}
-
-void release(std::int32_t device, void* memory, std::size_t) {
-  ignore(cudaSetDevice(device));
-  ignore(cudaFree(memory));
-}
-
 void create_stream(std::int32_t device, onepath_stream** stream) {
   select(device);
-  auto made = std::make_unique<onepath_stream>(onepath_stream{device, nullptr});
+  auto made = std::make_unique<onepath_stream>();
+  made->device = device;
   check_cuda(cudaStreamCreateWithFlags(&made->handle, cudaStreamNonBlocking), "create a stream");
   *stream = made.release();
 }
@@ -118,8 +101,7 @@ void copy(onepath_stream* stream, const onepath_copy* copies, std::size_t count)
 }
 
 void read_back(onepath_stream* stream, const onepath_copy* one) {
-  copy<cudaMemcpyDeviceToHost>(stream, one, 1);
-  synchronize(stream);
+  stream->mailbox.fetch(select(stream), *one);
 }
 
 void pin(std::int32_t device, void* memory, std::size_t bytes) {
@@ -147,11 +129,12 @@ const onepath_backend backend{
     .name = "cuda",
     .flavour = "cuda",
     .startup_seconds = 0.3,
+    .exit_seconds = 0.13,
     .transfer = &transfer,
     .open = guarded_function<open>,
     // Every stream, event and block is gone by now. The primary context is left alone, because a
     // program that embeds onepath shares it.
-    .close = [] {},
+    .close = close_pools,
     .describe = guarded_function<describe>,
     .free_memory = guarded_function<free_memory>,
     .allocate = guarded_function<allocate>,

@@ -40,7 +40,8 @@ struct Machine {
   int calls_of_faulty_kind = 0;
 
   bool fails_now(std::string_view kind) {
-    return kind == settings.fault && ++calls_of_faulty_kind == settings.fault_call;
+    return kind == settings.fault && ++calls_of_faulty_kind >= settings.first_fault &&
+           calls_of_faulty_kind <= settings.last_fault;
   }
 
   const Clock& advance(onepath_stream& stream) const {

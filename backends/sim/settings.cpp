@@ -4,6 +4,7 @@
 #include <onepath/sdk/status.hpp>
 
 #include <charconv>
+#include <climits>
 #include <utility>
 
 namespace onepath::sim {
@@ -28,10 +29,13 @@ bool apply(std::string_view item, Settings& settings) {
     return settings.memory > 0;
   }
   if (key == "fail") {
-    const auto [kind, call] = split(value, ':');
+    const auto [kind, calls] = split(value, ':');
+    const auto [first, last] = split(calls, '-');
+    settings.last_fault = INT_MAX;
     settings.fault = kind;
     return (kind == "alloc" || kind == "copy" || kind == "kernel") &&
-           parse_count(call, settings.fault_call);
+           parse_count(first, settings.first_fault) &&
+           (calls.ends_with('-') || parse_count(last.empty() ? first : last, settings.last_fault));
   }
   return item == "1";
 }
@@ -44,7 +48,7 @@ Settings Settings::parse(std::string_view text) {
     const auto [item, rest] = split(text, ',');
     if (!apply(item, settings)) {
       throw Error("ONEPATH_SIM has '" + std::string(item) +
-                      "'; expected 1, devices=N, memory=SIZE or fail=alloc|copy|kernel:N",
+                      "'; expected 1, devices=N, memory=SIZE or fail=alloc|copy|kernel:N[-[M]]",
                   ONEPATH_UNAVAILABLE);
     }
     text = rest;

@@ -11,7 +11,8 @@ struct Settings {
   int devices = 1;
   std::size_t memory = std::size_t{4} << 30;  // of each device
   std::string fault;                          // "alloc", "copy", "kernel" or empty
-  int fault_call = 0;                         // which call of that kind fails, from 1
+  int first_fault = 0;                        // which calls of that kind fail, counted from 1
+  int last_fault = 0;
 
   static Settings parse(std::string_view text);
 };

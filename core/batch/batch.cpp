@@ -1,30 +1,144 @@
 #include "batch/batch.hpp"
 
-#include <algorithm>
 #include <set>
 
+#include "batch/admission.hpp"
 #include "batch/jobs.hpp"
+#include "job/demand.hpp"
 #include "job/executor.hpp"
-#include "job/staged_file.hpp"
 
 namespace onepath::core {
+namespace {
 
-std::vector<JobRecord> Batch::run(Observer& observer) const {
+// Each job in flight has a thread, which mostly sleeps: the crew and the devices do the work. One
+// more thread plans the next job, and waits for its admission.
+class Dispatcher {
+ public:
+  Dispatcher(Batch& batch, Observer& observer)
+      : batch_(batch),
+        observer_(observer),
+        admission_(batch.runtime),
+        left_(count_unskipped(batch.jobs)) {
+    for (const auto& entry : batch.runtime.registry().backends()) {
+      convoys_.try_emplace(entry.second.get(), batch.runtime.fleet(*entry.second));
+    }
+  }
+
+  void run() {
+    work();
+    std::unique_lock lock(mutex_);
+    while (!workers_.empty()) {
+      std::future<void> worker = std::move(workers_.back());
+      workers_.pop_back();
+      lock.unlock();
+      worker.get();
+      lock.lock();
+    }
+  }
+
+ private:
+  void work() {
+    std::unique_lock lock(mutex_);
+    while (next_ < batch_.jobs.size()) {
+      const std::size_t number = next_++;
+      const std::size_t left = batch_.jobs[number].skip ? left_ : left_--;
+      lock.unlock();
+      batch_.records[number] = run_job(number, left);
+      observer_.on_finished(batch_.jobs[number], batch_.records[number]);
+      lock.lock();
+    }
+  }
+
+  // Makes sure that some thread is free for the next job.
+  void note_start() {
+    const std::lock_guard lock(mutex_);
+    if (++in_flight_ < threads_ || next_ == batch_.jobs.size()) return;
+    try {
+      workers_.push_back(std::async(std::launch::async, [this] { work(); }));
+      ++threads_;
+    } catch (const std::system_error&) {
+      // The system has no more threads to give, and those that there are will do.
+    }
+  }
+
+  JobRecord run_job(std::size_t number, std::size_t jobs_left) {
+    const Job& job = batch_.jobs[number];
+    Admission::Ticket ticket(admission_, number);
+    const std::optional<Pipeline> drawn = batch_.pipeline.drawn_for(job.relative_path);
+    const Pipeline& pipeline = drawn ? *drawn : batch_.pipeline;
+    JobLog log(job, pipeline, number, observer_, batch_.timeline);
+    if (job.skip) {
+      log.edit([](JobRecord& record) { record.status = JobRecord::Status::skipped; });
+      return log.take();
+    }
+    std::optional<double> start_ms;
+    const onepath_status status = guarded([&] {
+      const JobContext context{batch_.runtime, pipeline, job, log};
+      stop_before_start();
+      JobPlan plan(context);
+      const Path path = admit(plan, ticket, jobs_left);
+      start_ms = steady_ms();
+      note_start();
+      Executor(plan, shared_inputs_, convoys_.at(path.backend)).run(path);
+    });
+    JobRecord record = log.take();
+    record.status = status == ONEPATH_OK ? JobRecord::Status::ok : JobRecord::Status::failed;
+    if (status != ONEPATH_OK) record.error = host->last_error();
+    if (start_ms) {
+      record.ms = steady_ms() - *start_ms;
+      const std::lock_guard lock(mutex_);
+      --in_flight_;
+    }
+    return record;
+  }
+
+  void stop_before_start() const {
+    if (observer_.wants_to_stop()) throw Error("interrupted before it started");
+  }
+
+  Path admit(const JobPlan& plan, Admission::Ticket& ticket, std::size_t jobs_left) const {
+    JobLog& log = plan.context().log;
+    log.edit([&](JobRecord& record) { record.items = plan.items(); });
+    Path path = propose_path(plan, jobs_left);
+    log.weigh_steps(step_weights(plan, path));
+    // Readers run on the host on every path, so the devices can start meanwhile.
+    Fleet& fleet = batch_.runtime.fleet(*path.backend);
+    if (path.is_device()) fleet.start_soon(jobs_left);
+
+    const std::size_t bytes = host_bytes(plan, !path.is_device());
+    if (bytes > batch_.runtime.settings().host_memory.value_or(SIZE_MAX)) {
+      log.warn("the job needs more than --host-memory, and runs alone");
+    }
+    ticket.wait(bytes, fleet);
+    stop_before_start();
+    return path;
+  }
+
+  Batch& batch_;
+  Observer& observer_;
+  Admission admission_;
+  SharedInputs shared_inputs_;
+  std::map<const Backend*, Convoy> convoys_;
+
+  std::mutex mutex_;
+  std::size_t next_ = 0;
+  std::size_t left_;  // of the jobs from `next_` on, those that are not skipped
+  std::size_t in_flight_ = 0;
+  std::size_t threads_ = 1;
+  std::vector<std::future<void>> workers_;
+};
+
+}  // namespace
+
+void Batch::run(Observer& observer) {
   std::set<std::filesystem::path> folders;
   for (const Job& job : jobs) {
     for (const auto& file : files_of(pipeline, job, Role::writer))
       folders.insert(file.parent_path());
   }
   std::for_each(folders.begin(), folders.end(), remove_abandoned_files);
-
-  std::size_t left = count_unskipped(jobs);
-  std::vector<JobRecord> records;
-  for (const Job& job : jobs) {
-    records.push_back(run_job({registry, pipeline, settings, job, observer}, left));
-    if (!job.skip) --left;
-    observer.on_finished(job, records.back());
-  }
-  return records;
+  records.assign(jobs.size(), {});
+  Dispatcher(*this, observer).run();
 }
 
 }  // namespace onepath::core

@@ -1,18 +1,21 @@
-// Runs a list of jobs, one after another. A job that fails does not stop the others.
+// Runs a list of jobs side by side. A job that fails does not stop the others.
 #pragma once
 
 #include "job/job.hpp"
+#include "runtime/runtime.hpp"
 
 namespace onepath::core {
 
 struct Batch {
-  // `settings` must have been resolved. Jobs that an interruption keeps from starting fail.
-  std::vector<JobRecord> run(Observer& observer) const;
+  // Fills `records` and `timeline`. Jobs that an interruption keeps from starting fail.
+  void run(Observer& observer);
 
-  const Registry& registry;
+  Runtime& runtime;
   const Pipeline& pipeline;
-  Settings settings;
   std::vector<Job> jobs;
+
+  std::vector<JobRecord> records{};  // one for each job
+  Timeline timeline{};
 };
 
 }  // namespace onepath::core

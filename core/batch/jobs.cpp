@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <nlohmann/json.hpp>
 
 #include "batch/inputs.hpp"
 #include "errors.hpp"
@@ -34,8 +35,10 @@ class PathMaker {
 
   Job job_for(const Input& input) const {
     const FileNames names = names_of(input);
-    Job job{input.file};
-    for (const Step& step : pipeline_.steps) {
+    Job job{.input = input.file, .relative_path = input.reldir / names.name};
+    const std::optional<Pipeline> drawn = pipeline_.drawn_for(job.relative_path);
+    job.files.reserve(pipeline_.steps.size());
+    for (const Step& step : drawn ? drawn->steps : pipeline_.steps) {
       if (step.role() == Role::writer) {
         job.files.push_back(output_path(step, names));
       } else {
@@ -72,7 +75,7 @@ class PathMaker {
 
   fs::path input_path(const Step& step, const Input& input, const FileNames& names) const {
     if (!step.path) return input.file;
-    const fs::path path = expand_path(*step.path, names, *pipeline_.params);
+    const fs::path path = expand_path(*step.path, names, pipeline_.values_of(step));
     return step.path->starts_with("{dir}") ? path : pipeline_.file.parent_path() / path;
   }
 
@@ -89,7 +92,7 @@ class PathMaker {
     if (!out_is_file_) {
       const std::string name = *step.path == "{name}"
                                    ? own_name(*step.op, names)
-                                   : expand_path(*step.path, names, *pipeline_.params);
+                                   : expand_path(*step.path, names, pipeline_.values_of(step));
       const fs::path inside = (fs::path(names.reldir) / name).lexically_normal();
       if (inside.is_absolute() || *inside.begin() == "..") {
         throw UsageError(
@@ -120,10 +123,16 @@ fs::path real_path(const fs::path& path) {
 
 void check_collisions(const Pipeline& pipeline, const std::vector<Job>& jobs,
                       const fs::path& report) {
-  std::map<fs::path, std::string> users;
+  std::map<std::string, std::string> users;
   const auto claim = [&](const fs::path& path, const std::string& user) {
     const auto [earlier, is_new] = users.emplace(real_path(path), user);
     if (is_new) return;
+    if (earlier->second == user && pipeline.passes.size() > 1) {
+      throw UsageError(
+          fmt::format("{} would be written more than once; put each swept name, or "
+                      "{{repeat}}, in the writer's path",
+                      path.string()));
+    }
     throw UsageError(fmt::format("{} is both {} and {}; choose another path for the output",
                                  path.string(), earlier->second, user));
   };
@@ -133,7 +142,7 @@ void check_collisions(const Pipeline& pipeline, const std::vector<Job>& jobs,
       users.emplace(real_path(file), "an input");
   }
   for (const Job& job : jobs) {
-    const std::string user = job.input.empty() ? "an output" : "an output of " + job.input.string();
+    const std::string user = job.input.empty() ? "an output" : "an output of " + job.input;
     for (const fs::path& file : files_of(pipeline, job, Role::writer)) claim(file, user);
   }
   if (!report.empty()) claim(report, "the report");
@@ -159,14 +168,14 @@ std::size_t count_unskipped(const std::vector<Job>& jobs) {
 std::vector<fs::path> files_of(const Pipeline& pipeline, const Job& job, Role role) {
   std::vector<fs::path> files;
   for (std::size_t i = 0; i < job.files.size(); ++i) {
-    if (pipeline.steps[i].role() == role && !job.files[i].empty()) files.push_back(job.files[i]);
+    if (pipeline.steps[i].role() == role && !job.files[i].empty()) files.emplace_back(job.files[i]);
   }
   return files;
 }
 
 std::vector<Job> make_jobs(const Registry& registry, const Pipeline& pipeline,
                            const BatchRequest& request) {
-  if (pipeline.has_job_input() == request.inputs.empty()) {
+  if (pipeline.has_job_input == request.inputs.empty()) {
     throw UsageError(
         request.inputs.empty()
             ? "the pipeline reads an input, and none was given"

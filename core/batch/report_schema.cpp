@@ -41,10 +41,12 @@ Json phases(const char* description) {
 }
 
 Json step_schema() {
-  return object("One step of the pipeline.",
+  return object("One step of the pipeline, for one set of swept or random values.",
                 {{"id", text("Its id, or an empty string.")},
                  {"op", text("Its operator.")},
-                 {"ms", number("Its time. On a device, this is measured by events.")},
+                 {"values", field("object", "The swept and random values that it depends on.")},
+                 {"ms", number("Its time. On a device, this is measured by events, and small jobs "
+                               "that went together each get an equal part.")},
                  {"result", field("object", "Its small findings.")},
                  {"warnings", list("Its warnings.", text("A warning."))}});
 }
@@ -59,11 +61,14 @@ Json job_schema() {
        {"error", or_null(text("Why it failed."))},
        {"outputs", list("The files that it wrote.", text("A path."))},
        {"backend", or_null(text("Its path; null if it ended before one was chosen."))},
-       {"device", or_null(count("The device's index; null on the CPU."))},
+       {"device",
+        or_null(count("The index of its device, or of its first chunk's; null on the CPU."))},
        {"reason", text("Why it took that path.")},
        {"fell_back", field("boolean", "Whether a device failed and the job ran again on the CPU.")},
        {"items", count("The points, pixels or elements read.")},
        {"chunks", count("The pieces in which it was computed.")},
+       {"cutting_ms", number("The host's time for finding, filling and joining its chunks, summed "
+                             "over those that were in flight together. It is in no phase.")},
        {"uploads", count("Batches of copies to the device.")},
        {"downloads", count("Batches of copies from the device.")},
        {"read_backs", count("Copies of at most 4 KiB that a kernel waited for.")},
@@ -74,7 +79,8 @@ Json job_schema() {
 
 Json transfers_schema() {
   return object(
-      "Copies between the host and devices, over all jobs.",
+      "Copies between the host and devices, over all jobs. One that small jobs shared counts once "
+      "here, and once for each of them.",
       {{"total_uploads", count("Batches of copies to a device.")},
        {"total_downloads", count("Batches of copies from a device.")},
        {"total_upload_mb", number("The size of the uploads.")},
@@ -83,12 +89,14 @@ Json transfers_schema() {
        {"avg_upload_bandwidth_gbps", number("The uploads' size over their time.")},
        {"avg_download_bandwidth_gbps", number("The downloads' size over their time.")},
        {"total_read_backs", count("Copies of at most 4 KiB, which the figures above leave out.")},
-       {"redundant_uploads", count("Uploads of a buffer that was uploaded before.")},
+       {"redundant_uploads",
+        count("Uploads of a shared input that the device's cache had dropped.")},
        {"redundant_uploads_mb", number("Their size.")},
        {"potential_savings_pct", number("Their share of the uploaded bytes.")},
-       {"cache_hits", count("Uploads avoided because the data was on the device.")},
-       {"cache_misses", count("Uploads of data that was not on the device.")},
-       {"cache_efficiency", number("The share of uploads that a cache would have saved.")},
+       {"cache_hits", count("Uploads of shared inputs avoided because they were on the device.")},
+       {"cache_misses", count("Uploads of shared inputs that were not on the device.")},
+       {"cache_efficiency",
+        number("The percentage of uploads that a larger cache would have saved.")},
        {"hot_data", field("array", "Buffers that several jobs used.")}});
 }
 
@@ -113,7 +121,7 @@ Json report_schema() {
        {"jobs", list("The jobs, in the order of their inputs.", job_schema())},
        {"phases_pct", phases("Each phase's share of the time of all phases.")},
        {"device_busy_pct", number("From the first upload to the last download, the share of time "
-                                  "with a kernel running.")},
+                                  "with a kernel running, averaged over the devices used.")},
        {"exposed_transfer_pct",
         number("In that span, the share with a copy running and no kernel.")},
        {"transfers", transfers_schema()},

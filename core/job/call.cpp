@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "errors.hpp"
 
@@ -14,10 +15,7 @@ bool contains(const StorageList& list, const std::shared_ptr<Storage>& storage) 
 }
 
 // What a request takes of the arena: the next one starts aligned, and at another address.
-std::size_t padded(std::size_t bytes) {
-  constexpr std::size_t alignment = 256;
-  return (bytes / alignment + 1) * alignment;
-}
+std::size_t padded(std::size_t bytes) { return (bytes / buffer_alignment + 1) * buffer_alignment; }
 
 }  // namespace
 
@@ -26,7 +24,8 @@ Call::Call(const Step& step)
       step_(step) {}
 
 void Call::check_parameters(const Step& step) {
-  if (step.op->table().check != nullptr) Call(step).invoke(step.op->table().check);
+  Call call(step);
+  if (const auto function = step.op->table().check) call.invoke([&] { return function(&call); });
 }
 
 Call::Call(const JobContext& context, std::size_t index, Values input_values)
@@ -34,80 +33,111 @@ Call::Call(const JobContext& context, std::size_t index, Values input_values)
   context_ = &context;
   index_ = index;
   inputs_ = std::move(input_values);
-  for (const Port& port : step_.op->outputs) {
-    outputs_.push_back(std::make_shared<Value>());
-    outputs_.back()->kind = port.kind.empty() ? inputs_[0]->kind : port.kind;
-  }
   for (const auto& value : inputs_) handles_.push_back(value.get());
-  for (const auto& value : outputs_) handles_.push_back(value.get());
+  for (const Port& port : step_.op->outputs) {
+    handles_.push_back(planned_->outputs.emplace_back(std::make_shared<Value>()).get());
+    handles_.back()->kind = port.kind.empty() ? inputs_[0]->kind : port.kind;
+  }
   input_count = inputs_.size();
   inputs = handles_.data();
-  output_count = outputs_.size();
+  output_count = planned_->outputs.size();
   outputs = handles_.data() + input_count;
 
   path_ = context.job.files[index];
-  extension_ = context.registry.extension_of(path_);
+  if (!path_.empty()) extension_ = context.runtime.registry().extension_of(path_);
   path = path_.c_str();
   extension = extension_.c_str();
-  threads = context.settings.threads;
-  invoke(step_.op->table().plan);
+  threads = context.runtime.settings().threads;
+  invoke([this] { return step_.op->table().plan(this); });
 }
 
-void Call::invoke(onepath_call_function* function) {
+void Call::invoke(const std::function<onepath_status()>& function) const {
   host->fail(ONEPATH_FAILED, "it failed and gave no reason");
   onepath_status status = ONEPATH_FAILED;
-  guarded([&] { status = function(this); });  // in case a plugin lets an exception out
+  guarded([&] { status = function(); });  // in case a plugin lets an exception out
   if (status == ONEPATH_OK) return;
   // The job's own input is named by whoever reports the job.
-  const std::filesystem::path file = context_ == nullptr ? "" : context_->job.files[index_];
+  const std::string file = context_ == nullptr ? "" : context_->job.files[index_];
   const bool other_file = !file.empty() && file != context_->job.input;
-  throw Error(fmt::format("{}: {}{}", step_.label(), other_file ? file.string() + ": " : "",
-                          host->last_error()),
-              status);
+  throw Error(
+      fmt::format("{}: {}{}", step_.label(), other_file ? file + ": " : "", host->last_error()),
+      status);
 }
 
-void Call::launch(Workspace& workspace, std::span<std::byte> arena,
-                  const std::filesystem::path& file) {
-  Stream& queue = workspace.stream();
-  kernel_ = step_.op->kernel(queue.backend().flavour());
+void Call::bind(Workspace& workspace, Stream& queue, std::span<std::byte> arena,
+                const std::filesystem::path& file) {
+  for (const Derivation& derived : planned_->derivations) workspace.reserve(derived);
   workspace_ = &workspace;
+  queue_ = &queue;
   arena_ = arena;
   device = queue.device();
   stream = queue.native();
   if (!file.empty()) path_ = file;
   path = path_.c_str();
+}
 
-  std::vector<onepath_access> accesses;
-  for (const auto& storage : needs_.reads) {
-    const void* memory = workspace.memory_of(*storage).get();
+bool Call::can_run_many() const {
+  return step_.op->kernel(queue().backend().flavour()).run_many != nullptr;
+}
+
+void Call::add_accesses(std::vector<onepath_access>& accesses) const {
+  for (const auto& storage : planned_->reads) {
+    const void* memory = workspace_->memory_of(*storage).get();
     if (memory == nullptr)
       throw Error(step_.label() + " reads a buffer that its first plan did not");
     accesses.push_back({memory, 0});
   }
-  for (const auto& storage : needs_.writes) {
-    if (const void* memory = workspace.memory_of(*storage).get()) accesses.push_back({memory, 1});
+  for (const auto& storage : planned_->writes) {
+    if (const void* memory = workspace_->memory_of(*storage).get()) accesses.push_back({memory, 1});
   }
-  if (!arena.empty()) accesses.push_back({arena.data(), 1});
+  if (!arena_.empty()) accesses.push_back({arena_.data(), 1});
+}
+
+void Call::launch(std::span<Call* const> calls) {
+  std::vector<onepath_access> accesses;
+  for (const Call* call : calls) call->add_accesses(accesses);
+  calls[0]->company_.assign(calls.begin(), calls.end());
   const auto run = [](void* call) {
     return guarded([call] { static_cast<Call*>(call)->run_kernel(); });
   };
-  queue.launch(run, this, accesses);
+  calls[0]->queue().launch(run, calls[0], accesses);
 }
 
 void Call::run_kernel() {
-  progress(0);
-  invoke(kernel_);
+  const std::string flavour = queue().backend().flavour();
+  const onepath_kernel& kernel = step_.op->kernel(flavour);
+  const auto run = [&] {
+    if (const onepath_status status = guarded([this] { progress(0); })) return status;
+    return company_.size() == 1 ? kernel.run(this)
+                                : kernel.run_many(company_.data(), company_.size());
+  };
+  flavour == host_flavour ? run_on_crew(run) : invoke(run);
 }
 
-Needs& Call::planned_needs() {
+void Call::run_on_crew(const std::function<onepath_status()>& function) {
+  context().runtime.crew().run(context().log.number(), [&] {
+    const double start = steady_ms();
+    invoke(function);
+    ms_on_crew_ = steady_ms() - start;
+  });
+}
+
+Planned& Call::plan_in_progress() {
   if (workspace_ != nullptr) throw Error("only a plan can do this, not a kernel");
-  return needs_;
+  return *planned_;
+}
+
+const Derivation& Call::derivation(std::string_view name) const {
+  for (const Derivation& reserved : planned_->derivations) {
+    if (reserved.name == name) return reserved;
+  }
+  throw Error(fmt::format("the plan has not reserved the derived data '{}'", name));
 }
 
 // A buffer that the plan did not name has no data on any path, so the omission shows on the CPU.
 void* Call::data_of(const Buffer& buffer) const {
   if (workspace_ == nullptr) return nullptr;
-  if (!contains(needs_.reads, buffer.storage) && !contains(needs_.writes, buffer.storage))
+  if (!contains(planned_->reads, buffer.storage) && !contains(planned_->writes, buffer.storage))
     return nullptr;
   auto* memory = static_cast<std::byte*>(workspace_->memory_of(*buffer.storage).get());
   return memory == nullptr ? nullptr : memory + buffer.offset;
@@ -124,8 +154,9 @@ Value& Call::editable(onepath_value* output) {
 }
 
 void Call::add_buffer(Value& output, Buffer buffer) {
-  if (workspace_ != nullptr) workspace_->allocate(buffer.storage);
-  needs_.writes.push_back(buffer.storage);
+  buffer.storage->is_shared = step_.is_shared;
+  if (workspace_ != nullptr) workspace_->allocate(*buffer.storage);
+  planned_->writes.push_back(buffer.storage);
   output.put(std::move(buffer));
 }
 
@@ -133,20 +164,21 @@ void Call::adopt_buffer(Value& output, Buffer buffer, void* data,
                         const std::shared_ptr<void>& owner) {
   const auto [first, last] = buffer.extent();
   buffer.storage = std::make_shared<Storage>(last - first);
+  buffer.storage->is_shared = step_.is_shared;
   buffer.offset = -first;
   if (first == last) {
-    workspace().allocate(buffer.storage);  // an empty container may have no address to adopt
+    workspace().allocate(*buffer.storage);  // an empty container may have no address to adopt
   } else if (data == nullptr) {
     throw Error("'" + buffer.name + "' has no data to adopt");
   } else {
-    workspace().adopt(buffer.storage, Memory(owner, static_cast<std::byte*>(data) + first));
+    workspace().place(*buffer.storage, Memory(owner, static_cast<std::byte*>(data) + first));
   }
-  needs_.writes.push_back(buffer.storage);
+  planned_->writes.push_back(buffer.storage);
   output.put(std::move(buffer));
 }
 
 void Call::reserve_scratch(std::size_t bytes) {
-  std::size_t& total = planned_needs().scratch_bytes;
+  std::size_t& total = plan_in_progress().scratch_bytes;
   if (bytes > PTRDIFF_MAX || total + padded(bytes) > PTRDIFF_MAX) {
     throw Error("the size of its scratch memory overflows");
   }
@@ -160,6 +192,17 @@ void* Call::scratch(std::size_t bytes) {
   return memory;
 }
 
+void Call::read_back(const onepath_copy& copy) const {
+  if (workspace().device().is_host()) return void(std::memcpy(copy.to, copy.from, copy.bytes));
+  check(queue().backend().transfer().read_back(queue().handle(), &copy));
+  context().log.edit([](JobRecord& record) { ++record.read_backs; });
+}
+
+Stream& Call::queue() const {
+  if (queue_ == nullptr) throw Error("only a kernel can do this, not a plan");
+  return *queue_;
+}
+
 Workspace& Call::workspace() const {
   if (workspace_ == nullptr) throw Error("only a kernel can do this, not a plan");
   return *workspace_;
@@ -170,27 +213,21 @@ const JobContext& Call::context() const {
   return *context_;
 }
 
-void Call::stop_if_cancelled() const {
-  if (context().observer.wants_to_stop()) throw Error("interrupted", ONEPATH_CANCELLED);
-}
-
 void Call::parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) const {
-  context().registry.host_backend().parallel_for(threads, count, [&](std::size_t item) {
-    stop_if_cancelled();
+  const JobLog& log = context().log;
+  context().runtime.crew().parallel_for(log.number(), count, [&](std::size_t item) {
+    log.stop_if_cancelled();
     body(item);
   });
 }
 
 void Call::progress(double fraction) const {
-  stop_if_cancelled();
-  context().observer.on_progress(context().job, step_, fraction);
+  context().log.stop_if_cancelled();
+  if (!context().is_chunk) context().log.progress(index_, fraction);
 }
 
-void Call::warn(const std::string& message) {
-  static_cast<void>(workspace());  // a plan may run several times
-  const std::lock_guard lock(record_mutex_);
-  record_.warnings.push_back(message);
-  context().observer.on_warning(context().job, step_.label() + ": " + message);
+void Call::progress_to_end() const {
+  if (!context().is_chunk) context().log.progress(index_, 1);
 }
 
 }  // namespace onepath::core

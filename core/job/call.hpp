@@ -2,17 +2,25 @@
 #pragma once
 
 #include <map>
-#include <mutex>
 
 #include "job/workspace.hpp"
 
 namespace onepath::core {
 
-// What a step's plan asked for.
-struct Needs {
+// As onepath_host::allow_chunks says.
+struct Chunking {
+  std::uint64_t rows;
+  std::optional<Derivation> index;
+};
+
+// What a step's plan described and asked for.
+struct Planned {
+  Values outputs;
   StorageList reads;
   StorageList writes;
+  std::vector<Derivation> derivations;
   std::size_t scratch_bytes = 0;
+  std::optional<Chunking> chunking;
   std::map<std::string, double> seconds;         // by flavour
   std::map<std::string, std::string> ruled_out;  // the reason, by flavour
   std::uint64_t items = 0;
@@ -29,52 +37,60 @@ class Call : public onepath_call {
 
   const Step& step() const { return step_; }
   std::size_t index() const { return index_; }
-  const Values& output_values() const { return outputs_; }
-  const Needs& needs() const { return needs_; }
-  const StepRecord& record() const { return record_; }
+  const std::shared_ptr<Planned>& planned() const { return planned_; }
 
-  // Queues the kernel. The Call, `workspace` and `arena` must last until the stream has passed it.
-  void launch(Workspace& workspace, std::span<std::byte> arena,
-              const std::filesystem::path& file = {});
+  // Makes it ready to run. All that is given here, and the Call, must last until `queue` has
+  // passed the kernel. A writer fills `file`.
+  void bind(Workspace& workspace, Stream& queue, std::span<std::byte> arena,
+            const std::filesystem::path& file = {});
+
+  // Queues the kernel of one step, for one job or, with the operator's `run_many`, for several.
+  static void launch(std::span<Call* const> calls);
+  bool can_run_many() const;
+
+  // Calls a function of the operator on the crew, as if it were a CPU kernel.
+  void run_on_crew(const std::function<onepath_status()>& function);
+  std::optional<double> ms_on_crew() const { return ms_on_crew_; }
+
+  void progress_to_end() const;
 
   // The rest serves the host's table.
-  Needs& planned_needs();
-  void count_items(std::uint64_t items) { needs_.items = items; }
+  Planned& plan_in_progress();
+  const Derivation& derivation(std::string_view name) const;
   void* data_of(const Buffer& buffer) const;
   Value& editable(onepath_value* output);
   void add_buffer(Value& output, Buffer buffer);
   void adopt_buffer(Value& output, Buffer buffer, void* data, const std::shared_ptr<void>& owner);
   void reserve_scratch(std::size_t bytes);
   void* scratch(std::size_t bytes);
+  void read_back(const onepath_copy& copy) const;
   Workspace& workspace() const;
+  Stream& queue() const;
+  const JobContext& context() const;
   void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) const;
   void progress(double fraction) const;
-  void warn(const std::string& message);
-  void set_result(const char* name, const onepath_datum& datum) { record_.result.set(name, datum); }
 
  private:
   explicit Call(const Step& step);
 
-  void invoke(onepath_call_function* function);
+  void invoke(const std::function<onepath_status()>& function) const;
+  void add_accesses(std::vector<onepath_access>& accesses) const;
   void run_kernel();
-  const JobContext& context() const;
-  void stop_if_cancelled() const;
 
   const Step& step_;
   const JobContext* context_ = nullptr;  // null while only parameters are checked
   std::size_t index_ = 0;
   Values inputs_;
-  Values outputs_;
+  const std::shared_ptr<Planned> planned_ = std::make_shared<Planned>();
   std::vector<onepath_value*> handles_;  // of the inputs, then the outputs
   std::string path_;
   std::string extension_;
-  Needs needs_;
 
   Workspace* workspace_ = nullptr;  // null while planning
-  onepath_call_function* kernel_ = nullptr;
+  Stream* queue_ = nullptr;
   std::span<std::byte> arena_;
-  std::mutex record_mutex_;
-  StepRecord record_;
+  std::vector<onepath_call*> company_;  // of a launch that this one leads, itself included
+  std::optional<double> ms_on_crew_;
 };
 
 }  // namespace onepath::core

@@ -2,175 +2,174 @@
 
 #include <fmt/core.h>
 
-#include <future>
-#include <list>
-#include <onepath/sdk/datum.hpp>
-
-#include "errors.hpp"
-#include "job/path_choice.hpp"
-#include "job/staged_file.hpp"
+#include "job/chunked_job.hpp"
+#include "job/pass.hpp"
 
 namespace onepath::core {
-namespace {
 
-class Executor {
- public:
-  Executor(const JobContext& context, JobRecord& record)
-      : context_(context), record_(record), plan_(context) {}
-
-  void run(std::size_t jobs_left) {
-    record_.items = plan_.items();
-    const Path proposed = propose_path(plan_, jobs_left);
-    {
-      // Readers run on the host on every path, so the device can start meanwhile.
-      std::future<void> starting;
-      if (proposed.backend->has_own_memory() && !proposed.backend->is_started()) {
-        starting =
-            std::async(std::launch::async, [&] { proposed.backend->stream(proposed.device); });
-      }
-      read();
-    }  // a failure to start comes up again in confirm_path
-    plan_.plan_again(Role::compute);
-    plan_.plan_again(Role::writer);
-    compute_or_fall_back(confirm_path(plan_, proposed));
-    write();
-  }
-
- private:
-  Backend& cpu() const { return context_.registry.host_backend(); }
-
-  static std::span<std::byte> arena(Workspace& workspace, std::size_t bytes) {
-    return {bytes == 0 ? nullptr : static_cast<std::byte*>(workspace.scratch(bytes)), bytes};
-  }
-
-  void keep_record(const Call& call, double ms) {
-    record_.steps[call.index()] = call.record();
-    record_.steps[call.index()].ms = ms;
-  }
-
-  void run_on_host(Call& call, const std::filesystem::path& file = {}) {
-    const double start = steady_ms();
-    Workspace workspace(context_, cpu().stream(0));
-    call.launch(workspace, arena(workspace, call.needs().scratch_bytes), file);
-    keep_record(call, steady_ms() - start);
-  }
-
-  void read() {
-    for (const auto& storage : plan_.needed_from_readers()) {
-      storage->host = cpu().allocate(0, storage->bytes);
-    }
-    for (Call* call : plan_.calls(Role::reader)) run_on_host(*call);
-    record_.items = plan_.items();
-  }
-
-  void compute_or_fall_back(const Path& path) {
+void Executor::run(const Path& proposed) {
+  read();
+  start_over();
+  path_ = confirm_path(plan_, proposed);
+  while (true) {
     try {
-      return compute(path);
+      attempt();
+      break;
     } catch (const Error& error) {
-      const bool device_failed = error.status() == ONEPATH_OUT_OF_MEMORY ||
-                                 error.status() == ONEPATH_DEVICE_FAULT ||
-                                 error.status() == ONEPATH_UNAVAILABLE;
-      if (!device_failed || path.backend == &cpu() || context_.settings.backend != "auto") throw;
-      record_.fell_back = true;
-      record_.reason = fmt::format("{} failed ({})", path.backend->name(), error.what());
-    }
-    context_.observer.on_warning(context_.job, record_.reason + "; running the job on the CPU");
-    plan_.plan_again(Role::compute);
-    plan_.plan_again(Role::writer);
-    compute({&cpu(), 0, record_.reason});
-  }
-
-  void compute(const Path& path) {
-    record_.backend = path.backend->name();
-    record_.device = path.backend->has_own_memory() ? std::optional(path.device) : std::nullopt;
-    record_.reason = path.reason;
-
-    Stream& stream = path.backend->stream(path.device);
-    Workspace workspace(context_, stream);
-    const double begin = steady_ms();
-    // A buffer that was not loaded stays absent, and the step that asks for it is refused.
-    StorageList uploads = plan_.uploads();
-    std::erase_if(uploads, [](const auto& storage) { return storage->host == nullptr; });
-    workspace.upload(uploads);
-    const std::span<std::byte> shared_arena = arena(workspace, plan_.scratch_bytes());
-
-    // Each step is planned anew, since the one before may have settled a size.
-    std::vector<std::pair<Event, Event>> spans;
-    for (const Call* planned : plan_.calls(Role::compute)) {
-      Call& call = plan_.plan_again(planned->index());
-      for (const auto& storage : call.needs().writes) workspace.allocate(storage);
-      const Event start = stream.record();
-      call.launch(workspace, shared_arena);
-      spans.emplace_back(start, stream.record());
-      if (call.step().op->dynamic_outputs) stream.synchronize();
-    }
-    plan_.plan_again(Role::writer);
-    workspace.download(plan_.downloads());
-    stream.synchronize();
-
-    auto span = spans.begin();
-    for (const Call* call : plan_.calls(Role::compute)) {
-      keep_record(*call, span->second.ms_since(span->first));
-      ++span;
-    }
-    if (!workspace.is_device()) return;
-    record_.device_span = {begin, steady_ms()};
-    record_.peak_device_bytes = workspace.peak_bytes();
-    record_.uploads = workspace.transfer().uploads();
-    record_.downloads = workspace.transfer().downloads();
-    record_.read_backs = workspace.transfer().read_backs();
-  }
-
-  void write() {
-    std::list<StagedFile> files;
-    for (Call* call : plan_.calls(Role::writer)) {
-      run_on_host(*call, files.emplace_back(context_.job.files[call->index()]).temporary_path());
-    }
-    for (StagedFile& file : files) {
-      file.commit();
-      record_.outputs.push_back(file.path());
+      if (!recover_from(error)) throw;
     }
   }
-
-  const JobContext& context_;
-  JobRecord& record_;
-  JobPlan plan_;
-};
-
-}  // namespace
-
-Settings resolve_settings(const Registry& registry, Settings settings) {
-  const auto require = [&](const std::string& name) {
-    try {
-      Backend& backend = registry.backend_named(name);
-      backend.require_device(backend.has_own_memory() ? settings.device : 0);
-    } catch (const Error& error) {
-      throw BackendUnavailable(
-          fmt::format("the backend '{}' is unavailable: {}", name, error.what()));
-    }
-  };
-  require("cpu");
-  if (settings.backend != "auto") require(settings.backend);
-  if (settings.threads == 0) {
-    settings.threads =
-        from_datum<int>(registry.host_backend().describe(0).find("threads")).value_or(1);
+  for (StagedFile& file : files_) {
+    file.commit();
+    context_.log.edit([&](JobRecord& record) { record.outputs.push_back(file.path()); });
   }
-  return settings;
 }
 
-JobRecord run_job(const JobContext& context, std::size_t jobs_left) {
-  JobRecord record;
-  record.steps.resize(context.pipeline.steps.size());
-  if (context.job.skip) {
-    record.status = JobRecord::Status::skipped;
-  } else if (context.observer.wants_to_stop()) {
-    record.error = "interrupted before it started";
-  } else if (guarded([&] { Executor(context, record).run(jobs_left); }) == ONEPATH_OK) {
-    record.status = JobRecord::Status::ok;
-  } else {
-    record.error = host->last_error();
+void Executor::read() {
+  Pool& pool = context_.runtime.host_pool();
+  const StorageList needed = needed_from_readers(plan_);
+  for (const std::size_t step : context_.pipeline.steps_of(Role::reader)) {
+    Call& call = plan_.call(step);
+    // Of a shared input, another job may need any column.
+    const bool is_shared = call.step().is_shared;
+    const auto load = [&] {
+      for (const auto& storage : plan_[step].writes) {
+        const bool is_needed = std::find(needed.begin(), needed.end(), storage) != needed.end();
+        if (is_needed || is_shared) storage->host = pool.take(storage->bytes);
+      }
+      run_on_host(call);
+      return call.planned();
+    };
+    plan_.replace(step, is_shared ? shared_inputs_.get(step, load) : load());
   }
-  return record;
+  context_.log.edit([&](JobRecord& record) { record.items = plan_.items(); });
+}
+
+void Executor::run_on_host(Call& call, const std::filesystem::path& file) {
+  Lease lease = context_.runtime.host_fleet().lease(0);
+  Workspace workspace(context_.log, lease.device());
+  const std::size_t bytes = call.planned()->scratch_bytes;
+  auto* arena = static_cast<std::byte*>(bytes == 0 ? nullptr : workspace.scratch(bytes));
+  call.bind(workspace, lease.stream(), {arena, bytes}, file);
+  Call::launch(std::array{&call});
+  context_.log.edit(
+      [&](JobRecord& record) { record.steps[call.index()].ms = call.ms_on_crew().value_or(0); });
+  call.progress_to_end();
+}
+
+void Executor::start_over() {
+  files_.clear();
+  context_.log.restart();
+  plan_.plan_again(Role::compute);
+  plan_.plan_again(Role::writer);
+}
+
+void Executor::attempt() {
+  context_.log.edit([&](JobRecord& record) {
+    record.backend = path_.backend->name();
+    record.reason = path_.reason;
+  });
+  Fleet& fleet = context_.runtime.fleet(*path_.backend);
+  const std::size_t bytes = path_.is_device() ? device_bytes(plan_) : 0;
+  const std::size_t room = std::min(fleet.room(), memory_budget_);
+  if (bytes > room) return run_in_chunks(fleet, room);
+
+  const bool may_join = path_.is_device() && shortages_ == 0 &&
+                        context_.runtime.settings().optimizations.resident_data;
+  const Convoy::Outcome outcome = may_join ? convoy_.run(plan_) : Convoy::Outcome::not_small;
+  if (outcome == Convoy::Outcome::done) {
+    write(context_.pipeline.passes[0]);
+  } else {
+    if (outcome == Convoy::Outcome::group_failed) start_over();
+    // After a shortage, it keeps the other jobs off the device.
+    Lease lease = fleet.lease(shortages_ > 0 && path_.is_device() ? room : bytes);
+    run_whole(lease);
+  }
+  context_.log.edit([](JobRecord& record) { record.chunks = 1; });
+}
+
+// The pools have already given up all that they and the caches held.
+bool Executor::recover_from(const Error& error) {
+  constexpr int most_halvings = 4;
+  const onepath_status status = error.status();
+  const bool is_shortage = status == ONEPATH_OUT_OF_MEMORY;
+  const bool is_fault = status == ONEPATH_DEVICE_FAULT;
+  if (!path_.is_device() || !(is_shortage || is_fault || status == ONEPATH_UNAVAILABLE))
+    return false;
+  start_over();
+  Fleet& fleet = context_.runtime.fleet(*path_.backend);
+
+  if (is_shortage && dynamic_cast<const TooLarge*>(&error) == nullptr && fleet.size() > 0) {
+    const bool can_be_cut = guarded([&] { Table::of(plan_); }) == ONEPATH_OK;
+    if (can_be_cut)
+      memory_budget_ = std::min({memory_budget_, fleet.room(), device_bytes(plan_)}) / 2;
+    if (++shortages_ <= (can_be_cut ? most_halvings : 1)) return true;
+  }
+  // A job that itself breaks devices must not take all of them down.
+  if (context_.runtime.settings().backend != "auto") {
+    return is_fault && ++faults_ == 1 && guarded([&] { fleet.room(); }) == ONEPATH_OK;
+  }
+  const std::string reason = fmt::format("{} failed ({})", path_.backend->name(), error.what());
+  context_.log.warn(reason + "; running the job on the CPU");
+  context_.log.edit([](JobRecord& record) { record.fell_back = true; });
+  path_ = {&context_.runtime.registry().host_backend(), reason};
+  memory_budget_ = SIZE_MAX;
+  return true;
+}
+
+void Executor::run_whole(Lease& lease) {
+  std::optional<Workspace> workspace(std::in_place, context_.log, lease.device());
+  const std::vector<Pass>& passes = context_.pipeline.passes;
+  for (const Pass& pass : passes) {
+    if (context_.runtime.settings().optimizations.resident_data || !path_.is_device()) {
+      const Share share = Share::of_job(plan_, *workspace, pass);
+      run_pass(lease, pass.computes, {&share, 1});
+    } else {
+      run_with_round_trips(lease, pass);
+    }
+    for (const std::size_t step : pass.spent) {
+      for (const auto& storage : plan_[step].writes) workspace->release(*storage);
+    }
+    // Writing takes far longer than the device did, and others can have it meanwhile.
+    if (&pass == &passes.back()) workspace.reset();
+    &pass == &passes.back() ? lease.end() : lease.pause();
+    write(pass);
+  }
+}
+
+void Executor::run_with_round_trips(Lease& lease, const Pass& pass) {
+  for (const std::size_t& step : pass.computes) {
+    Workspace workspace(context_.log, lease.device());
+    const Share share{plan_, workspace, plan_.plan_again(step).planned()->reads,
+                      [&] { return plan_[step].writes; }};
+    run_pass(lease, {&step, 1}, {&share, 1});
+  }
+  for (const std::size_t step : pass.writers) plan_.plan_again(step);
+}
+
+void Executor::run_in_chunks(Fleet& fleet, std::size_t room) {
+  fleet.start_soon(SIZE_MAX);
+  std::optional<ChunkedJob> chunked(std::in_place, plan_, fleet, room);
+  for (const Pass& pass : context_.pipeline.passes) {
+    chunked->compute(pass);
+    if (&pass == &context_.pipeline.passes.back()) chunked.reset();
+    write(pass);
+  }
+}
+
+void Executor::write(const Pass& pass) {
+  for (const std::size_t step : pass.writers) {
+    try {
+      run_on_host(plan_.call(step), files_.emplace_back(context_.job.files[step]).temporary_path());
+    } catch (const Error& error) {
+      throw Error(error.what());  // whatever its status, it is no failure of the device
+    }
+    plan_.replace(step, nullptr);
+  }
+  for (const std::size_t step : pass.spent) {
+    for (const auto& storage : plan_[step].writes) storage->host.reset();
+    plan_.replace(step, nullptr);
+  }
 }
 
 }  // namespace onepath::core

@@ -1,14 +1,46 @@
-// Runs jobs: plan, choose the path, read, upload, compute, download, write.
+// Runs one job, on a thread of its own: read, then compute and write each pass.
 #pragma once
 
-#include "job/job.hpp"
+#include <list>
+
+#include "errors.hpp"
+#include "job/convoy.hpp"
+#include "job/path_choice.hpp"
+#include "job/shared_inputs.hpp"
+#include "job/staged_file.hpp"
 
 namespace onepath::core {
 
-// Fills in the thread count. Throws BackendUnavailable if a named backend cannot be used.
-Settings resolve_settings(const Registry& registry, Settings settings);
+class Executor {
+ public:
+  // `convoy` is that of the proposed path's devices.
+  Executor(JobPlan& plan, SharedInputs& shared_inputs, Convoy& convoy)
+      : context_(plan.context()), plan_(plan), shared_inputs_(shared_inputs), convoy_(convoy) {}
 
-// A failure is told in the record, and leaves no output. `jobs_left` includes this one.
-JobRecord run_job(const JobContext& context, std::size_t jobs_left = 1);
+  // Throws if the job fails, and then leaves no output.
+  void run(const Path& proposed);
+
+ private:
+  void read();
+  void run_on_host(Call& call, const std::filesystem::path& file = {});
+  void attempt();
+  bool recover_from(const Error& error);
+  void start_over();
+  void run_whole(Lease& lease);
+  void run_in_chunks(Fleet& fleet, std::size_t room);
+  void run_with_round_trips(Lease& lease, const Pass& pass);
+  void write(const Pass& pass);
+
+  const JobContext& context_;
+  JobPlan& plan_;
+  SharedInputs& shared_inputs_;
+  Convoy& convoy_;
+  std::list<StagedFile> files_;
+
+  Path path_{};
+  std::size_t memory_budget_ = SIZE_MAX;
+  int shortages_ = 0;
+  int faults_ = 0;
+};
 
 }  // namespace onepath::core

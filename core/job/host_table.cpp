@@ -1,5 +1,7 @@
 #include "job/host_table.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
 #include <cstring>
 
@@ -122,23 +124,23 @@ void attach(onepath_call* call, Value* output, const char* name, void* object, s
 }
 
 void read(onepath_call* call, const Value* input, const char* buffer) {
-  own(call).planned_needs().reads.push_back(input->at(buffer).storage);
+  own(call).plan_in_progress().reads.push_back(input->at(buffer).storage);
 }
 
 void reserve_scratch(onepath_call* call, std::size_t bytes) { own(call).reserve_scratch(bytes); }
 
 void estimate(onepath_call* call, const char* flavour, double seconds) {
-  own(call).planned_needs().seconds[flavour] = seconds;
+  own(call).plan_in_progress().seconds[flavour] = seconds;
 }
 
 void rule_out(onepath_call* call, const char* flavour, const char* reason) {
   if (std::string_view(flavour) == host_flavour) {
     throw Error("the CPU path cannot be ruled out, since every other falls back to it");
   }
-  own(call).planned_needs().ruled_out[flavour] = reason;
+  own(call).plan_in_progress().ruled_out[flavour] = reason;
 }
 
-void count_items(onepath_call* call, std::uint64_t items) { own(call).count_items(items); }
+void count_items(onepath_call* call, std::uint64_t items) { own(call).planned()->items = items; }
 
 void scratch(onepath_call* call, std::size_t bytes, void** memory) {
   *memory = own(call).scratch(bytes);
@@ -146,7 +148,7 @@ void scratch(onepath_call* call, std::size_t bytes, void** memory) {
 
 void read_back(onepath_call* call, void* to, const void* from, std::size_t bytes) {
   if (bytes > 4096) throw Error("a read-back is limited to 4 KiB; make larger data an output");
-  own(call).workspace().read_back({to, from, bytes});
+  own(call).read_back({to, from, bytes});
 }
 
 void parallel_for(onepath_call* call, std::size_t count, onepath_loop_body* body, void* context) {
@@ -155,7 +157,7 @@ void parallel_for(onepath_call* call, std::size_t count, onepath_loop_body* body
 
 void state(onepath_call* call, const char* key, onepath_status (*create)(onepath_call*, void**),
            onepath_release* release, void** object) {
-  std::shared_ptr<void>& kept = own(call).workspace().stream().state(key);
+  std::shared_ptr<void>& kept = own(call).queue().state(key);
   if (kept.use_count() == 0) {
     check(create(call, object));
     kept = owning(*object, release);
@@ -164,10 +166,45 @@ void state(onepath_call* call, const char* key, onepath_status (*create)(onepath
 }
 
 void progress(onepath_call* call, double fraction) { own(call).progress(fraction); }
-void warn(onepath_call* call, const char* message) { own(call).warn(message); }
+
+void warn(onepath_call* call, const char* message) {
+  static_cast<void>(own(call).workspace());  // a plan may run several times
+  own(call).context().log.warn(own(call).index(), message);
+}
 
 void set_result(onepath_call* call, const char* name, const onepath_datum* datum) {
-  own(call).set_result(name, *datum);
+  const std::size_t step = own(call).index();
+  own(call).context().log.edit(
+      [&](JobRecord& record) { record.steps[step].result.set(name, *datum); });
+}
+
+void reserve_derived(onepath_call* call, const char* name, const Value* input,
+                     const char* const* buffers, std::size_t bytes) {
+  Derivation derivation{name, {}, fmt::format("{} {}", name, bytes), bytes};
+  for (; *buffers != nullptr; ++buffers) {
+    const Buffer& buffer = input->at(*buffers);
+    derivation.sources.push_back(buffer.storage->identity);
+    derivation.key +=
+        fmt::format("/{}+{} {} {} {}", buffer.storage->identity, buffer.offset, buffer.dtype,
+                    fmt::join(buffer.shape, "x"), fmt::join(buffer.strides, ","));
+  }
+  if (derivation.sources.empty()) throw Error("derived data must name the buffers that it is from");
+  own(call).plan_in_progress().derivations.push_back(std::move(derivation));
+}
+
+void derived(onepath_call* call, const char* name, void** memory, std::int32_t* is_filled) {
+  std::tie(*memory, *is_filled) = own(call).workspace().use(own(call).derivation(name));
+}
+
+void allow_chunks(onepath_call* call, std::uint64_t rows, const char* index) {
+  Chunking chunking{rows};
+  if (index != nullptr) {
+    if (own(call).step().op->table().reach == nullptr) {
+      throw Error("chunks with an index need the operator's order_rows and reach");
+    }
+    chunking.index = own(call).derivation(index);
+  }
+  own(call).plan_in_progress().chunking = std::move(chunking);
 }
 
 const onepath_host table{
@@ -201,6 +238,9 @@ const onepath_host table{
     .progress = guarded_function<progress>,
     .warn = guarded_function<warn>,
     .set_result = guarded_function<set_result>,
+    .reserve_derived = guarded_function<reserve_derived>,
+    .derived = guarded_function<derived>,
+    .allow_chunks = guarded_function<allow_chunks>,
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Plans all of a job's steps, and sums up what they need.
+// Plans all of a job's steps.
 #pragma once
 
 #include "job/call.hpp"
@@ -10,32 +10,27 @@ class JobPlan {
  public:
   // Probes the readers' files, then plans the rest.
   explicit JobPlan(const JobContext& context);
+  // Starts from what `other` has planned, with no calls of its own.
+  JobPlan(const JobContext& context, const JobPlan& other);
 
   const JobContext& context() const { return *context_; }
-  std::vector<Call*> calls(Role role) const;
+  const Pipeline& pipeline() const { return context_->pipeline; }
+  const Planned& operator[](std::size_t step) const { return *planned_[step]; }
+  Call& call(std::size_t step) const { return *calls_[step]; }
+  Values inputs_of(std::size_t step) const;
 
   // Plan again, from the outputs that the earlier steps have now.
   Call& plan_again(std::size_t step);
   void plan_again(Role role);
 
-  // Each storage comes once.
-  StorageList needed_from_readers() const;
-  StorageList uploads() const;
-  StorageList downloads() const;
+  // Takes a step's outputs from elsewhere, or drops them.
+  void replace(std::size_t step, std::shared_ptr<const Planned> planned);
 
   std::uint64_t items() const;
-  std::size_t scratch_bytes() const;  // the compute steps use one arena in turn
-  std::size_t device_bytes() const;
-  std::size_t host_bytes(bool computes_on_host) const;
-
-  // The sum of the estimates, on the job's threads where the flavour is the host's.
-  double seconds(Role role, const std::string& flavour) const;
 
  private:
-  StorageList read_by(std::initializer_list<Role> users, Role maker) const;
-  std::size_t computed_bytes() const;
-
   const JobContext* context_;
+  std::vector<std::shared_ptr<const Planned>> planned_;
   std::vector<std::unique_ptr<Call>> calls_;
 };
 

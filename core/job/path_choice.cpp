@@ -3,99 +3,176 @@
 #include <fmt/core.h>
 
 #include "errors.hpp"
+#include "job/cutter.hpp"
 
 namespace onepath::core {
 namespace {
 
-Path on_cpu(const JobPlan& plan, std::string reason) {
-  return {&plan.context().registry.host_backend(), 0, std::move(reason)};
+constexpr const char* cutting_flavour = "chunks";
+
+double seconds_of(const JobPlan& plan, std::size_t step, const std::string& flavour) {
+  const auto found = plan[step].seconds.find(flavour);
+  if (found == plan[step].seconds.end()) return 0;
+  const bool is_on_crew = flavour == host_flavour || flavour == cutting_flavour;
+  return found->second / (is_on_crew ? plan.context().runtime.settings().threads : 1);
+}
+
+double seconds_of(const JobPlan& plan, Role role, const std::string& flavour) {
+  double total = 0;
+  for (const std::size_t step : plan.pipeline().steps_of(role))
+    total += seconds_of(plan, step, flavour);
+  return total;
+}
+
+double copied_bytes(const JobPlan& plan) {
+  StorageList uploads = all_uploads(plan);
+  std::erase_if(uploads, [](const auto& storage) { return storage->is_shared; });
+  return static_cast<double>(total_bytes(uploads) + total_bytes(all_downloads(plan)));
+}
+
+// Each byte that is copied is also moved on the host, row by row.
+double cutting_seconds(const JobPlan& plan) {
+  constexpr double bytes_per_thread_second = 1e9;
+  return seconds_of(plan, Role::compute, cutting_flavour) +
+         copied_bytes(plan) / bytes_per_thread_second / plan.context().runtime.settings().threads;
+}
+
+// The device starts while the input is read, so only the rest of its start-up is lost.
+Estimate estimate_on(const JobPlan& plan, const Backend& backend, std::size_t jobs_left) {
+  Estimate estimate{.compute = seconds_of(plan, Role::compute, backend.flavour())};
+  Runtime& runtime = plan.context().runtime;
+  if (!runtime.fleet(backend).is_started()) {
+    const double reading = seconds_of(plan, Role::reader, host_flavour);
+    const double waiting = std::max(0.0, backend.table().startup_seconds - reading);
+    estimate.startup = (waiting + backend.table().exit_seconds) / static_cast<double>(jobs_left);
+  }
+  if (const double rate = backend.transfer().bytes_per_second; rate > 0) {
+    estimate.transfers = copied_bytes(plan) / rate;
+  }
+  const auto limit = runtime.settings().device_memory;
+  if (limit && backend.has_own_memory() && device_bytes(plan) > *limit) {
+    estimate.cutting = cutting_seconds(plan);
+  }
+  return estimate;
+}
+
+Path moved_to_cpu(const JobPlan& plan, Path path, std::string reason) {
+  path.backend = &plan.context().runtime.registry().host_backend();
+  path.reason = std::move(reason);
+  return path;
 }
 
 // Throws, with the reason, unless every compute step can run there. May load plugins' other halves.
 void require_kernels(const JobPlan& plan, const Backend& backend) {
-  for (const Call* call : plan.calls(Role::compute)) {
-    const auto& ruled_out = call->needs().ruled_out;
+  for (const std::size_t index : plan.pipeline().steps_of(Role::compute)) {
+    const Step& step = plan.pipeline().steps[index];
+    const auto& ruled_out = plan[index].ruled_out;
     if (const auto found = ruled_out.find(backend.flavour()); found != ruled_out.end()) {
-      throw Error(fmt::format("{} cannot run on {}: {}", call->step().label(), backend.name(),
-                              found->second));
+      throw Error(
+          fmt::format("{} cannot run on {}: {}", step.label(), backend.name(), found->second));
     }
-    call->step().op->kernel(backend.flavour());
+    step.op->kernel(backend.flavour());
   }
 }
 
-// The device starts while the input is read, so only the rest of its start-up is lost.
-double seconds_on(const JobPlan& plan, const Backend& backend, std::size_t jobs_left) {
-  const double startup = backend.is_started() ? 0 : backend.table().startup_seconds;
-  const double waiting = std::max(0.0, startup - plan.seconds(Role::reader, host_flavour));
-  const auto bytes =
-      static_cast<double>(total_bytes(plan.uploads()) + total_bytes(plan.downloads()));
-  const double rate = backend.transfer().bytes_per_second;
-  return waiting / static_cast<double>(jobs_left) + (rate > 0 ? bytes / rate : 0) +
-         plan.seconds(Role::compute, backend.flavour());
-}
-
-Path consider(const JobPlan& plan, Backend& backend, std::size_t jobs_left) {
-  std::string reason = backend.name() + " stands in for the GPU";
+Path consider(const JobPlan& plan, Path path, Backend& backend) {
+  path.backend = &backend;
+  path.reason = backend.name() + " stands in for the GPU";
   if (!backend.preferred()) {
-    const double there = seconds_on(plan, backend, jobs_left);
-    const double here = plan.seconds(Role::compute, host_flavour);
-    reason =
-        fmt::format("estimated {:.0f} ms on {} with start-up and transfers, {:.0f} ms on the CPU",
-                    there * 1e3, backend.name(), here * 1e3);
+    const Estimate& there = path.estimates[backend.name()];
+    const double here = path.estimates["cpu"].total();
+    path.reason = fmt::format(
+        "estimated {:.0f} ms on {} with start-up{} and transfers, {:.0f} ms on the CPU",
+        there.total() * 1e3, backend.name(), there.cutting > 0 ? ", chunks" : "", here * 1e3);
     // Whether there is a GPU at all is not known here, since asking would start it.
-    if (there >= here)
-      return on_cpu(plan, "too small to gain from a GPU, if there is one: " + reason);
+    if (there.total() >= here) {
+      return moved_to_cpu(plan, path,
+                          "too small to gain from a GPU, if there is one: " + path.reason);
+    }
   }
   try {
     require_kernels(plan, backend);
   } catch (const Error& error) {
-    return on_cpu(plan, error.what());
+    return moved_to_cpu(plan, path, error.what());
   }
-  return {&backend, plan.context().settings.device, reason};
+  return path;
 }
 
 std::string megabytes(std::size_t bytes) {
   return fmt::format("{:.1f} MB", static_cast<double>(bytes) / (1 << 20));
 }
 
+// Throws, with the reason, if the job fits neither whole nor in chunks.
+void require_room(const JobPlan& plan, const Backend& backend, std::size_t room) {
+  const std::size_t bytes = device_bytes(plan);
+  if (bytes <= room) return;
+  try {
+    const Table table = Table::of(plan);
+    if (table.rows_within(plan, plan.pipeline().passes[0].computes, room) == 0) {
+      throw Error("not even one row fits");
+    }
+  } catch (const Error& error) {
+    throw Error(fmt::format("the job needs {} on {}, which has {} to give, and cannot be cut: {}",
+                            megabytes(bytes), backend.name(), megabytes(room), error.what()));
+  }
+}
+
 }  // namespace
 
 Path propose_path(const JobPlan& plan, std::size_t jobs_left) {
-  const JobContext& context = plan.context();
-  if (context.settings.backend != "auto") {
-    Backend& named = context.registry.backend_named(context.settings.backend);
-    require_kernels(plan, named);
-    return {&named, named.has_own_memory() ? context.settings.device : 0, "asked for by name"};
-  }
-  if (plan.calls(Role::compute).empty()) return on_cpu(plan, "no step computes");
-
-  Path path = on_cpu(plan, "no GPU backend is installed");
+  const Runtime& runtime = plan.context().runtime;
+  const std::string& asked = runtime.settings().backend;
+  Path path = moved_to_cpu(plan, {}, "no GPU backend is installed");
+  path.estimates["cpu"].compute = seconds_of(plan, Role::compute, host_flavour);
   const Backend* cpu = path.backend;
-  for (const auto& [name, backend] : context.registry.backends()) {
-    if (backend.get() == cpu || backend->on_request()) continue;
-    if (backend->preferred()) return consider(plan, *backend, jobs_left);
-    if (path.backend == cpu) path = consider(plan, *backend, jobs_left);
+  std::vector<Backend*> others;
+  for (const auto& [name, backend] : runtime.registry().backends()) {
+    if (backend.get() == cpu || (backend->on_request() && name != asked)) continue;
+    path.estimates[name] = estimate_on(plan, *backend, jobs_left);
+    others.insert(backend->preferred() ? others.begin() : others.end(), backend.get());
+  }
+
+  if (asked != "auto") {
+    path.backend = &runtime.registry().backend_named(asked);
+    path.reason = "asked for by name";
+    require_kernels(plan, *path.backend);
+    return path;
+  }
+  if (plan.pipeline().steps_of(Role::compute).empty())
+    return moved_to_cpu(plan, path, "no step computes");
+  for (Backend* backend : others) {
+    path = consider(plan, path, *backend);
+    if (path.backend != cpu || backend->preferred()) break;
   }
   return path;
 }
 
 Path confirm_path(const JobPlan& plan, Path proposed) {
-  Backend& backend = *proposed.backend;
-  if (!backend.has_own_memory()) return proposed;
-  const Settings& settings = plan.context().settings;
-  std::string obstacle;
+  if (!proposed.is_device()) return proposed;
+  const Backend& backend = *proposed.backend;
+  Runtime& runtime = plan.context().runtime;
   try {
-    backend.stream(proposed.device);
-    const std::size_t room =
-        std::min(backend.free_memory(proposed.device), settings.device_memory.value_or(SIZE_MAX));
-    if (plan.device_bytes() <= room) return proposed;
-    obstacle = fmt::format("the job needs {} on {}, which has {} to give",
-                           megabytes(plan.device_bytes()), backend.name(), megabytes(room));
+    require_room(plan, backend, runtime.fleet(backend).room());
+    return proposed;
   } catch (const Error& error) {
-    obstacle = fmt::format("{} is unavailable: {}", backend.name(), error.what());
+    const std::string obstacle =
+        error.status() == ONEPATH_UNAVAILABLE
+            ? fmt::format("{} is unavailable: {}", backend.name(), error.what())
+            : error.what();
+    if (runtime.settings().backend != "auto")
+      throw Error(obstacle + "; --backend auto would use the CPU");
+    return moved_to_cpu(plan, std::move(proposed), obstacle);
   }
-  if (settings.backend != "auto") throw Error(obstacle + "; --backend auto would use the CPU");
-  return on_cpu(plan, obstacle);
+}
+
+std::vector<double> step_weights(const JobPlan& plan, const Path& path) {
+  std::vector<double> weights;
+  for (const Step& step : plan.pipeline().steps) {
+    const std::string flavour =
+        step.role() == Role::compute ? path.backend->flavour() : host_flavour;
+    weights.push_back(std::max(1e-6, seconds_of(plan, weights.size(), flavour)));
+  }
+  return weights;
 }
 
 }  // namespace onepath::core

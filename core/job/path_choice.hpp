@@ -5,10 +5,22 @@
 
 namespace onepath::core {
 
+// What a path adds to reading and writing, in seconds.
+struct Estimate {
+  double total() const { return startup + transfers + cutting + compute; }
+
+  double startup = 0;  // this job's share of what reading does not hide, and of the process's end
+  double transfers = 0;
+  double cutting = 0;
+  double compute = 0;
+};
+
 struct Path {
+  bool is_device() const { return backend->has_own_memory(); }
+
   Backend* backend;
-  int device;
   std::string reason;
+  std::map<std::string, Estimate> estimates{};  // by backend
 };
 
 // The path that the job takes if the device turns out to be usable and large enough. This starts no
@@ -17,5 +29,8 @@ Path propose_path(const JobPlan& plan, std::size_t jobs_left);
 
 // Starts the device, and gives `proposed` or else the CPU. A named backend throws instead.
 Path confirm_path(const JobPlan& plan, Path proposed);
+
+// Each step's estimated time on that path, never 0.
+std::vector<double> step_weights(const JobPlan& plan, const Path& path);
 
 }  // namespace onepath::core

@@ -1,47 +1,65 @@
-// The memory and the stream that some steps of one job run with.
+// What one job, or one chunk of it, holds on the device that it runs on.
 #pragma once
 
-#include <mutex>
-#include <optional>
+#include <map>
 
-#include "job/job.hpp"
+#include "job/job_log.hpp"
 
 namespace onepath::core {
 
-// Its destructor waits for the stream, so whatever queued work uses is safe on every way out, as
-// long as it is declared before the Workspace. It then takes back all device memory.
+// Data that steps share because it follows from the same buffers.
+struct Derivation {
+  std::string name;
+  std::vector<std::uint64_t> sources;  // the identities of those buffers' storages
+  std::string key;                     // the name, and the buffers' exact layouts
+  std::size_t bytes;
+};
+
+// Thread-safe, since a kernel may allocate on its stream's thread. No queued work may still use
+// what is released. Where the device's memory is the host's, the storages hold their own.
 class Workspace {
  public:
-  Workspace(const JobContext& context, Stream& stream);
+  Workspace(JobLog& log, Device& device) : log_(log), device_(device) {}
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
   ~Workspace();
 
-  Stream& stream() const { return stream_; }
-  bool is_device() const { return stream_.backend().has_own_memory(); }
-  const Transfer& transfer() const { return transfer_; }
-  std::size_t peak_bytes() const { return held_bytes_; }  // nothing is given back early
+  Device& device() const { return device_; }
 
-  Memory& memory_of(Storage& storage) const { return is_device() ? storage.device : storage.host; }
-  void allocate(const std::shared_ptr<Storage>& storage);
-  void adopt(const std::shared_ptr<Storage>& storage, Memory memory);
+  Memory memory_of(const Storage& storage) const;  // null if it is not here
+  void place(Storage& storage, Memory memory);
+  void allocate(Storage& storage) { place(storage, device_.allocate(storage.bytes)); }
+  void release(const Storage& storage);  // and all that was derived from it
+
+  void reserve(const Derivation& derivation);
+  // Its memory, and whether a kernel has asked for that before.
+  std::pair<void*, bool> use(const Derivation& derivation);
+
+  // Beyond what the plan reserved.
   void* scratch(std::size_t bytes);
-
-  // Each is one batch on a device, and nothing on the host.
-  void upload(const StorageList& storages);
-  void download(const StorageList& storages);
-  void read_back(const onepath_copy& copy);
+  void release_scratch();
 
  private:
-  Memory take(std::size_t bytes);
+  struct Held {
+    Memory memory;
+    std::size_t bytes;
+  };
 
-  const JobContext& context_;
-  Stream& stream_;
-  Transfer transfer_;
-  std::mutex mutex_;  // a kernel may allocate on its stream's thread
-  std::size_t held_bytes_ = 0;
-  StorageList storages_;
-  std::vector<Memory> scratch_;
+  struct Derived {
+    Held held;
+    std::vector<std::uint64_t> sources;
+    bool is_filled = false;
+  };
+
+  void count(std::ptrdiff_t bytes);
+
+  JobLog& log_;
+  Device& device_;
+  mutable std::mutex mutex_;
+  std::map<std::uint64_t, Memory> placed_;
+  std::map<std::string, Derived> derived_;
+  std::vector<Held> scratch_;
+  std::ptrdiff_t bytes_ = 0;
 };
 
 }  // namespace onepath::core

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <atomic>
-
 #include "errors.hpp"
 #include "modules/library.hpp"
 
@@ -43,7 +41,6 @@ Stream::~Stream() {
 }
 
 void* Stream::native() const { return backend_.table().native_stream(handle_); }
-Memory Stream::allocate(std::size_t bytes) const { return backend_.allocate(device_, bytes); }
 Event Stream::record() const { return {backend_.table(), handle_}; }
 void Stream::synchronize() const { check(backend_.table().synchronize(handle_)); }
 
@@ -70,7 +67,6 @@ Backend::Backend(const onepath_backend& table) : table_(table) {
 }
 
 Backend::~Backend() {
-  streams_.clear();
   if (device_count_) table_.close();
 }
 
@@ -122,46 +118,6 @@ Memory Backend::allocate(int device, std::size_t bytes) {
   return {memory, [release = table_.release, device, bytes](void* block) {
             release(device, block, bytes);
           }};
-}
-
-Stream& Backend::stream(int device) {
-  const std::lock_guard lock(mutex_);
-  if (!streams_.contains(device)) streams_.emplace(device, std::make_unique<Stream>(*this, device));
-  return *streams_[device];
-}
-
-bool Backend::is_started() const {
-  const std::lock_guard lock(mutex_);
-  return !streams_.empty();
-}
-
-void Backend::parallel_for(int threads, std::size_t count,
-                           const std::function<void(std::size_t)>& body) const {
-  struct Loop {
-    const std::function<void(std::size_t)>& body;
-    std::atomic<std::size_t> failed_index{SIZE_MAX};
-    std::mutex mutex{};
-    std::exception_ptr failure{};
-  } loop{body};
-  static thread_local bool inside_loop = false;
-
-  const auto item = [](void* context, std::size_t index) {
-    Loop& shared = *static_cast<Loop*>(context);
-    if (index > shared.failed_index) return;
-    const bool was_inside = std::exchange(inside_loop, true);
-    try {
-      shared.body(index);
-    } catch (...) {
-      const std::lock_guard lock(shared.mutex);
-      if (index < shared.failed_index) {
-        shared.failed_index = index;
-        shared.failure = std::current_exception();
-      }
-    }
-    inside_loop = was_inside;
-  };
-  table_.parallel_for(inside_loop ? 1 : threads, count, item, &loop);
-  if (loop.failure) std::rethrow_exception(loop.failure);
 }
 
 }  // namespace onepath::core

@@ -1,7 +1,6 @@
 // A backend as the core knows it: devices, raw memory, streams and events, owned by RAII.
 #pragma once
 
-#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -40,7 +39,6 @@ class Stream {
   onepath_stream* handle() const { return handle_; }
   void* native() const;
 
-  Memory allocate(std::size_t bytes) const;
   void launch(onepath_status (*run)(void*), void* context,
               std::span<const onepath_access> accesses) const;
   Event record() const;
@@ -79,21 +77,13 @@ class Backend {
   Attributes describe(int device);
   std::size_t free_memory(int device);
   Memory allocate(int device, std::size_t bytes);
-  Stream& stream(int device);  // the device's one long-lived stream
-
-  bool is_started() const;
-
-  // Calls `body` for each index until one throws, and rethrows the error of the lowest such index.
-  void parallel_for(int threads, std::size_t count,
-                    const std::function<void(std::size_t)>& body) const;
 
  private:
   onepath_backend table_;
   onepath_transfer transfer_{};
-  mutable std::recursive_mutex mutex_;
+  std::mutex mutex_;
   std::optional<int> device_count_;
   std::optional<std::string> problem_;
-  std::map<int, std::unique_ptr<Stream>> streams_;
 };
 
 }  // namespace onepath::core

@@ -78,7 +78,7 @@ Plugin::Plugin(std::filesystem::path file, const onepath_module& module) : file_
 Plugin::Kernels Plugin::kernels_of(const onepath_module& module) {
   Kernels kernels;
   for (const onepath_kernel& kernel : read_tables(module.kernels)) {
-    if (kernel.run != nullptr) kernels.by_operator[text(kernel.operator_name)] = kernel.run;
+    if (kernel.run != nullptr) kernels.by_operator[text(kernel.operator_name)] = kernel;
   }
   return kernels;
 }
@@ -94,8 +94,8 @@ Plugin::Kernels Plugin::load(const std::string& flavour) const {
   }
 }
 
-onepath_call_function* Plugin::kernel(const std::string& operator_name,
-                                      const std::string& flavour) {
+const onepath_kernel& Plugin::kernel(const std::string& operator_name, const std::string& flavour) {
+  const std::lock_guard lock(mutex_);
   if (!flavours_.contains(flavour)) flavours_[flavour] = load(flavour);
   const Kernels& kernels = flavours_[flavour];
   const auto found = kernels.by_operator.find(operator_name);
@@ -132,6 +132,8 @@ void Operator::validate() const {
          "is a writer, and must have an input, an extension and no output");
   demand(role != Role::writer || !inputs[0].optional,
          "is a writer, and must require the input that it passes on");
+  demand((table_.order_rows == nullptr) == (table_.reach == nullptr),
+         "must have both order_rows and reach, or neither");
   for (std::size_t i = 1; i < inputs.size(); ++i) {
     demand(!inputs[i - 1].repeated, "repeats an input that is not its last");
     demand(!inputs[i - 1].optional || inputs[i].optional,

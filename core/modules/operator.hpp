@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <span>
 
 #include "values/datum.hpp"
@@ -22,11 +23,11 @@ class Plugin {
   const std::filesystem::path& file() const { return file_; }
 
   // Loads the flavour's library on first use. Throws an Error that says why there is no kernel.
-  onepath_call_function* kernel(const std::string& operator_name, const std::string& flavour);
+  const onepath_kernel& kernel(const std::string& operator_name, const std::string& flavour);
 
  private:
   struct Kernels {
-    std::map<std::string, onepath_call_function*> by_operator;
+    std::map<std::string, onepath_kernel> by_operator;
     std::string problem;
   };
 
@@ -34,6 +35,7 @@ class Plugin {
   Kernels load(const std::string& flavour) const;
 
   std::filesystem::path file_;
+  std::mutex mutex_;
   std::map<std::string, Kernels> flavours_;
 };
 
@@ -44,7 +46,7 @@ class Operator : public Declaration {
 
   const onepath_operator& table() const { return table_; }
   const std::filesystem::path& file() const { return plugin_->file(); }
-  onepath_call_function* kernel(const std::string& flavour) const {
+  const onepath_kernel& kernel(const std::string& flavour) const {
     return plugin_->kernel(name, flavour);
   }
 

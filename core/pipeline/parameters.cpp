@@ -41,7 +41,7 @@ bool fits(const Param& param, const Json& item) {
 void check_item(const Param& param, const Json& item) {
   if (!fits(param, item)) {
     throw UsageError(
-        fmt::format("'{}' must be {}, not {:.60}", param.name, expectation(param), item.dump()));
+        fmt::format("'{}' must be {}, not {:.60}", param.name, expectation(param), to_line(item)));
   }
   const std::vector<std::string>& choices = param.choices;
   if (choices.empty()) return;
@@ -99,8 +99,6 @@ std::string declaration_fault(const Param& param) {
   return {};
 }
 
-std::string json_string(std::string_view text) {
-  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
-}
+std::string json_string(std::string_view text) { return to_line(text); }
 
 }  // namespace onepath::core

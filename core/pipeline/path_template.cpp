@@ -36,16 +36,9 @@ std::string expand_field(std::string_view field, const Json& values) {
   }
 }
 
-}  // namespace
-
-std::string expand_path(std::string_view pattern, const FileNames& names, const Json& params) {
-  Json values = params;
-  values.update({{"name", names.name},
-                 {"stem", names.stem},
-                 {"ext", names.ext},
-                 {"dir", names.dir},
-                 {"reldir", names.reldir},
-                 {"part", ""}});  // a whole output is its own one part, which has no key
+// Copies the pattern, with expand(field) in the place of each "{field}".
+template <class Expand>
+std::string with_fields(std::string_view pattern, Expand expand) {
   std::string path;
   while (!pattern.empty()) {
     const char letter = pattern.front();
@@ -55,7 +48,7 @@ std::string expand_path(std::string_view pattern, const FileNames& names, const 
       length = 2;
     } else if (letter == '{' && pattern.find('}') != std::string_view::npos) {
       length = pattern.find('}') + 1;
-      path += expand_field(pattern.substr(1, length - 2), values);
+      path += expand(pattern.substr(1, length - 2));
     } else if (letter == '{' || letter == '}') {
       throw UsageError(
           fmt::format("a '{0}' has no partner; write '{0}{0}' for the brace itself", letter));
@@ -67,9 +60,34 @@ std::string expand_path(std::string_view pattern, const FileNames& names, const 
   return path;
 }
 
-bool names_job_input(std::string_view pattern, const Json& params) {
-  return expand_path(pattern, {}, params) !=
-         expand_path(pattern, {"/", "/", "/", "/", "/"}, params);
+Json built_in(const FileNames& names) {
+  return {{"name", names.name},     {"stem", names.stem}, {"ext", names.ext}, {"dir", names.dir},
+          {"reldir", names.reldir}, {"part", ""}};  // a whole output has no key
+}
+
+}  // namespace
+
+std::string expand_path(std::string_view pattern, const FileNames& names, const Json& params) {
+  Json values = params;
+  values.update(built_in(names));
+  return with_fields(pattern, [&](std::string_view field) { return expand_field(field, values); });
+}
+
+std::set<std::string> placeholders_in(std::string_view pattern) {
+  std::set<std::string> names;
+  with_fields(pattern, [&](std::string_view field) {
+    return *names.emplace(field.substr(0, field.find(':'))).first;
+  });
+  return names;
+}
+
+bool is_built_in_placeholder(const std::string& name) { return built_in({}).contains(name); }
+
+bool names_job_input(std::string_view pattern) {
+  const std::set<std::string> names = placeholders_in(pattern);
+  return std::any_of(names.begin(), names.end(), [](const std::string& name) {
+    return name != "part" && is_built_in_placeholder(name);
+  });
 }
 
 }  // namespace onepath::core

@@ -1,6 +1,7 @@
 // Paths with placeholders, such as "{stem}_{angle:03}.png".
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -20,7 +21,10 @@ struct FileNames {
 // "{{" and "}}" stand for braces. Throws a UsageError for an unknown name or a bad format.
 std::string expand_path(std::string_view pattern, const FileNames& names, const Json& params);
 
+std::set<std::string> placeholders_in(std::string_view pattern);
+bool is_built_in_placeholder(const std::string& name);
+
 // Whether the pattern gives another path for each job.
-bool names_job_input(std::string_view pattern, const Json& params);
+bool names_job_input(std::string_view pattern);
 
 }  // namespace onepath::core

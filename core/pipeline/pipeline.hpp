@@ -1,4 +1,5 @@
-// A validated pipeline: a graph of steps, in which each step's inputs come before it.
+// A validated pipeline: a graph of steps, in which each step's inputs come before it. A step that
+// depends on swept or random names stands in it once for each of their values.
 #pragma once
 
 #include <filesystem>
@@ -22,24 +23,52 @@ struct Step {
   const Operator* op = nullptr;
   std::vector<Source> inputs;
   Attributes params;
-  std::optional<std::string> path;  // with placeholders
+  std::optional<std::string> path;     // with placeholders
+  std::shared_ptr<const Json> values;  // the swept and random ones that it depends on, or null
+  bool is_shared = false;              // a reader whose file is the same for all jobs
 
   Role role() const { return op->role; }
   bool reads_job_input() const { return role() == Role::reader && op->has_file() && !path; }
   std::string label() const;  // for messages
 };
 
+// The steps that one combination of swept values adds, by their place in the pipeline. A job ends
+// one pass before the next, so that it holds the results of only one.
+struct Pass {
+  std::vector<std::size_t> computes;
+  std::vector<std::size_t> writers;
+  std::vector<std::size_t> spent;  // the compute steps whose results no later pass needs
+};
+
+// What the command line changes.
+struct Overrides {
+  std::vector<std::string> assignments;  // each "name=value,..."
+  std::uint64_t seed = 0;
+};
+
 // It points into the registry that it was parsed with.
 struct Pipeline {
   // These throw a UsageError that gives the JSON pointer of the fault.
-  static Pipeline load(const std::filesystem::path& file, const Registry& registry);
-  static Pipeline parse(const Json& document, const Registry& registry);
+  static Pipeline load(const std::filesystem::path& file, const Registry& registry,
+                       const Overrides& overrides = {});
+  static Pipeline parse(const Json& document, const Registry& registry,
+                        const Overrides& overrides = {});
 
-  bool has_job_input() const;
+  // With the random values of the input that has this path within its folder. Only those values
+  // differ from this pipeline's. Nothing if there are none.
+  std::optional<Pipeline> drawn_for(const std::string& relative_path) const;
+
+  Json values_of(const Step& step) const;  // `params`, and the step's own
+  std::vector<std::size_t> steps_of(Role role) const;
+
+  struct Recipe;
 
   std::filesystem::path file;  // empty if it came from none
   std::shared_ptr<const Json> params;
   std::vector<Step> steps;
+  std::vector<Pass> passes;
+  bool has_job_input = false;
+  std::shared_ptr<const Recipe> recipe;
 };
 
 }  // namespace onepath::core

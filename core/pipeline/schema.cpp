@@ -106,10 +106,27 @@ Json pipeline_schema(const Registry& registry) {
       "version": {},
       "description": {"type": "string"},
       "params": {"description": "Values that steps take as \"$name\", and paths as {name}.", "type": "object"},
+      "sweep": {
+        "description": "The steps that depend on one of these names run once for each of its values.",
+        "type": "object",
+        "additionalProperties": {
+          "type": ["array", "object"],
+          "minItems": 1,
+          "required": ["to"],
+          "additionalProperties": false,
+          "properties": {"from": {"type": "number"}, "to": {"type": "number"}, "step": {"type": "number"}}
+        }
+      },
+      "random": {
+        "description": "Names whose values are drawn from [lowest, highest], once for each repeat.",
+        "type": "object",
+        "additionalProperties": {"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems": 2}
+      },
+      "repeat": {"description": "How many draws, numbered {repeat} from 0.", "type": "integer", "minimum": 1},
       "steps": {"type": "array", "minItems": 1, "items": {"$ref": "#/$defs/step"}}
     },
     "$defs": {
-      "reference": {"description": "A value from params.", "type": "string", "pattern": "^\\$[^$]"},
+      "reference": {"description": "A value from params, sweep or random.", "type": "string", "pattern": "^\\$[^$]"},
       "step": {
         "type": "object",
         "required": ["op"],

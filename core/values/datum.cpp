@@ -40,7 +40,7 @@ Datum::Datum(onepath_datum_type type, bool is_list, const Json& value)
       case ONEPATH_DATUM_INTEGER: integers_.push_back(item.get<std::int64_t>()); break;
       case ONEPATH_DATUM_NUMBER: numbers_.push_back(item.get<double>()); break;
       case ONEPATH_DATUM_STRING: strings_.push_back(item.get<std::string>()); break;
-      default: strings_.push_back(item.dump());
+      default: strings_.push_back(to_line(item));
     }
   }
   point_at_items();
@@ -97,6 +97,10 @@ Json Attributes::to_json() const {
 
 std::string to_text(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+std::string to_line(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 }  // namespace onepath::core

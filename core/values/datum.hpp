@@ -51,5 +51,6 @@ class Attributes {
 // Indented text that ends in a newline. Bytes that are not UTF-8, as a file name may hold, are
 // replaced.
 std::string to_text(const Json& json);
+std::string to_line(const Json& json);  // likewise, but compact and with no newline
 
 }  // namespace onepath::core

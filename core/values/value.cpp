@@ -30,6 +30,12 @@ void check_layout(const Buffer& buffer) {
 
 Storage::Storage(std::size_t size) : identity(next_identity++), bytes(size) {}
 
+std::size_t total_bytes(const StorageList& storages) {
+  std::size_t bytes = 0;
+  for (const auto& storage : storages) bytes += storage->bytes;
+  return bytes;
+}
+
 Buffer Buffer::dense(std::string name, onepath_dtype dtype, std::vector<std::int64_t> shape) {
   Buffer buffer{std::move(name), dtype, std::move(shape)};
   check_layout(buffer);

@@ -12,16 +12,20 @@ namespace onepath::core {
 
 using Memory = std::shared_ptr<void>;  // gives itself back to whoever allocated it
 
-// Bytes that are written once, by one step. They may live on the host, on a device, on both or,
-// while a job is being planned, nowhere.
+// Bytes that are written once, by one step. They may live on the host, on devices (a Workspace
+// knows where), on both or, while a job is being planned, nowhere.
 struct Storage {
   explicit Storage(std::size_t size);
 
   const std::uint64_t identity;
   const std::size_t bytes;
   Memory host;
-  Memory device;
+  bool is_shared = false;  // by all jobs of a batch
 };
+
+using StorageList = std::vector<std::shared_ptr<Storage>>;
+
+std::size_t total_bytes(const StorageList& storages);
 
 struct Buffer {
   // A dense, row-major buffer with storage of its own.

@@ -8,8 +8,10 @@ onepath_add_plugin(points
     render/render.cpp
     render/top_view.cpp
     sample/sample.cpp
+    search/reach.cpp
   CUDA_SOURCES
-    features/kernel_cuda.cu)
+    features/kernel_cuda.cu
+    features/resident_kernel.cu)
 
 target_include_directories(points_cpu PRIVATE .)
 target_link_libraries(points_cpu PRIVATE onepath_las onepath_png onepath_simd)

@@ -80,14 +80,26 @@ TEST_CASE_FIXTURE(TwoStreams, "sim's fresh memory is poisoned") {
 
 TEST_CASE("sim reports a queued failure once, at the next synchronization") {
   const Engine engine("fail=kernel:1");
-  const core::Stream& stream = engine.registry.backend_named("sim").stream(0);
+  const core::Stream stream(engine.registry.backend_named("sim"), 0);
   CHECK_NOTHROW(stream.launch(nothing, nullptr, {}));
   CHECK(message_of([&] { stream.synchronize(); }) == "injected kernel fault");
   CHECK_NOTHROW(stream.synchronize());
 }
 
+TEST_CASE("sim fails one call, a range of them, or all from one on") {
+  for (const auto& one : {std::pair{"2", ".x..."}, {"2-3", ".xx.."}, {"3-", "..xxx"}}) {
+    const Engine engine(std::string("fail=alloc:") + one.first);
+    std::string calls;
+    while (calls.size() < 5) {
+      calls += guarded([&] { engine.registry.backend_named("sim").allocate(0, 1); }) ? 'x' : '.';
+    }
+    CHECK(calls == one.second);
+  }
+}
+
 TEST_CASE("a bad ONEPATH_SIM is refused with the item at fault") {
-  for (const std::string item : {"devices=0", "memory=much", "fail=kernel", "fail=disk:1", "yes"}) {
+  for (const std::string item :
+       {"devices=0", "memory=much", "fail=kernel", "fail=disk:1", "fail=copy:-2", "yes"}) {
     const Engine engine("devices=2," + item);
     CHECK(message_of([&] { engine.registry.backend_named("sim").device_count(); }) ==
           Containing{"ONEPATH_SIM has '" + item + "'"});

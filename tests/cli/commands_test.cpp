@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <array>
 
+#include <regex>
+
 #include "process.hpp"
+#include "progress.hpp"
 
 namespace onepath::test {
 namespace {
@@ -65,7 +68,7 @@ TEST_CASE_FIXTURE(Shell, "--version and every command's help go to stdout") {
   const Finished overview = onepath("--help");
   CHECK(overview.status == 0);
   for (const std::string command :
-       {"run", "plan", "validate", "ops", "schema", "devices", "info", "sample"}) {
+       {"run", "apply", "plan", "validate", "ops", "schema", "devices", "info", "sample"}) {
     CHECK(overview.out == Containing{"\n  " + command + " "});
     const Finished help = onepath(command + " --help");
     CHECK(help.status == 0);
@@ -95,6 +98,12 @@ TEST_CASE_FIXTURE(Shell, "bad usage is one line and status 2, before any work") 
       {run + "--shard 2/2", "--shard must be I/N"},
       {run + "--shard 1", "--shard must be I/N"},
       {run + "--device-memory lots", "--device-memory must be a size"},
+      {run + "--host-memory 0", "--host-memory must be a size"},
+      {run + "--device 0,", "--device must be one or more numbers"},
+      {run + "--jobs 0", "--jobs must be an integer from 1"},
+      {run + "--set k=1", "--set k=1: the pipeline has no"},
+      {"apply table.scael a.tab", "did you mean 'table.scale'?"},
+      {"apply table.scale", "none was given"},
       {run + "--overwrite --skip-existing", "not both"},
       {run + "--plugin-dir nowhere", "the plugin folder nowhere does not exist"},
       {run + "--report a.tab/r.json", "cannot write a.tab/r.json"},
@@ -114,7 +123,7 @@ TEST_CASE_FIXTURE(Shell, "bad usage is one line and status 2, before any work") 
 TEST_CASE_FIXTURE(Shell, "a named backend that is unavailable is status 3") {
   check_refused(onepath("run p.json a.tab --backend abacus"), 3,
                 "the backend 'abacus' is unavailable");
-  check_refused(onepath("plan p.json a.tab --backend sim --device 1"), 3, "there is no device 1");
+  check_refused(onepath("plan p.json a.tab --backend sim --device 0,1"), 3, "there is no device 1");
   variables.emplace_back("ONEPATH_BACKEND=abacus");
   CHECK(onepath("run p.json a.tab").status == 3);
   CHECK(onepath("run p.json a.tab --backend cpu").status == 0);
@@ -124,8 +133,11 @@ TEST_CASE_FIXTURE(Shell, "a run lists its outputs on stdout, and tells of its jo
   const Finished finished = onepath("run p.json b.tab a.tab -o result --backend sim");
   CHECK(finished.status == 0);
   CHECK(finished.out == "result/a.tab\nresult/b.tab\n");
-  CHECK(finished.err == Containing{"on sim (asked for by name)\nb.tab: "});
-  CHECK(finished.err == Containing{"2 done, 0 skipped, 0 failed"});
+  CHECK(std::regex_match(
+      finished.err,
+      std::regex(
+          R"(\[1/2\] [ab].tab: \d items in .* s on sim \(asked for by name\); .* items/s, .* left\n)"
+          R"(\[2/2\] [ab].tab: .*\n2 done, 0 skipped, 0 failed in .*: \d items, .* items/s; 2 on sim\n)")));
   CHECK(finished.err != Containing{"\r"});
   CHECK(read_file(folder / "result/a.tab") == "x 2 4\n");
 }
@@ -133,7 +145,7 @@ TEST_CASE_FIXTURE(Shell, "a run lists its outputs on stdout, and tells of its jo
 TEST_CASE_FIXTURE(Shell, "a failed job is status 1, and --quiet keeps only warnings and errors") {
   write_pipeline(R"({"op": "test.warn"})");
   folder.write("a.tab", "x \x1b[2J\n");
-  const Finished finished = onepath("run p.json a.tab b.tab --quiet");
+  const Finished finished = onepath("run p.json a.tab b.tab --quiet --jobs 1 --threads 1");
   CHECK(finished.status == 1);
   CHECK(finished.out.empty());
   CHECK(finished.err ==
@@ -147,6 +159,29 @@ TEST_CASE_FIXTURE(Shell, "shards, even empty ones, and --skip-existing finish a 
   CHECK(onepath("run p.json a.tab b.tab --shard 1/3").out == "out/b.tab\n");
   CHECK(onepath("run p.json a.tab b.tab --skip-existing").out == "out/a.tab\n");
   CHECK(onepath("run p.json a.tab b.tab --overwrite").out == "out/a.tab\nout/b.tab\n");
+}
+
+TEST_CASE_FIXTURE(Shell, "apply runs operators without a file, and --set and --seed change one") {
+  CHECK(onepath("apply table.scale:factor=3 table.scale:to=y a.tab -o one.tab").out == "one.tab\n");
+  CHECK(read_file(folder / "one.tab") == "x 3 6\ny 6 12\n");
+
+  folder.write("r.json",
+               R"({"params": {"to": "x"}, "random": {"f": [0, 1]}, "steps": [{"op": "table.read"},
+      {"op": "table.scale", "factor": "$f", "to": "$to"}, {"op": "table.write"}]})");
+  onepath("run r.json a.tab -o set.tab --set f=5 --set to=7");
+  CHECK(read_file(folder / "set.tab") == "x 1 2\n7 5 10\n");
+  onepath("run r.json a.tab -o 0.tab");
+  onepath("run r.json a.tab -o 1.tab --seed 1");
+  CHECK(read_file(folder / "0.tab") != read_file(folder / "1.tab"));
+}
+
+TEST_CASE("the bar has the share that is done, the rate and the time left") {
+  cli::Progress progress(4);
+  const int jobs[2] = {};
+  progress.finish(&jobs[0], 300'000'000);
+  progress.advance(&jobs[1], 0.2, 1'500'000'000);
+  CHECK(progress.bar(60) == "[######              ]  30%  1/4  10.0 M items/s, 2 min 20 s left");
+  CHECK(progress.outlook(3000) == "200.0 k items/s, 1 h 56 min left");
 }
 
 TEST_CASE_FIXTURE(Shell, "results that cannot be printed are a failure") {
@@ -164,8 +199,7 @@ TEST_CASE_FIXTURE(Shell, "a terminal shows progress, which is erased before the 
   Process process(*this, "run p.json a.tab");
   const std::string shown = terminal.shown();
   CHECK(process.wait().out == "out/a.tab\n");
-  CHECK(shown == Containing{"\r[1/1] ["});
-  CHECK(shown == Containing{"% table.scale a.tab"});
+  CHECK(shown == Containing{"\r[                    ]   0%  0/1  starting"});
   CHECK(shown == Containing{"\r\x1b[Ka.tab: 2 items"});
 }
 

@@ -74,9 +74,9 @@ TEST_CASE_FIXTURE(Shell, "the report has every promised field, for jobs that end
   write_pipeline(R"({"op": "table.scale"}, {"op": "table.reduce", "id": "total"})");
   folder.write("out/d.tab", "");
   variables.emplace_back("ONEPATH_SIM=fail=kernel:3");
-  CHECK(
-      onepath("run p.json a.tab b.tab c\xff.tab d.tab --skip-existing --threads 3 --report r.json")
-          .status == 1);
+  CHECK(onepath("run p.json a.tab b.tab c\xff.tab d.tab --skip-existing --threads 3 --jobs 1 "
+                "--report r.json")
+            .status == 1);
   const Json report = Json::parse(read_file(folder / "r.json"));
 
   check_has(report,
@@ -125,6 +125,23 @@ TEST_CASE_FIXTURE(Shell, "plan gives each job's path, memory and transfers, or w
       {"input": "a.tab", "outputs": ["out/a.tab"], "backend": "sim", "reason": "asked for by name",
        "items": 131072, "host_mb": 2.0, "device_mb": 2.0, "uploads": 1, "upload_mb": 1.0, "download_mb": 1.0},
       {"status": "failed", "error": "table.read: cannot open the table"}]})");
+}
+
+TEST_CASE_FIXTURE(Shell, "plan shows both paths' estimates, and the chunks that a run then makes") {
+  std::string megabyte = "x";
+  for (int item = 0; item < 1 << 17; ++item) megabyte += " 1";
+  folder.write("a.tab", megabyte);
+  const std::string rest = " p.json a.tab --backend sim --device-memory 1536K";
+  const char* expected = R"({"jobs": [{"chunks": 4, "uploads": 4, "downloads": 4}]})";
+  check_has(printed_by(*this, "plan" + rest + " --json"), expected);
+  onepath("run" + rest + " --report r.json");
+  check_has(Json::parse(read_file(folder / "r.json")), expected);
+
+  variables[0].append(":").append(test_modules("toy"));
+  write_pipeline(R"({"op": "test.costly", "seconds": 3})");
+  check_has(printed_by(*this, "plan p.json b.tab --threads 2 --json"),
+            R"({"jobs": [{"estimates_ms": {
+      "cpu": {"total": 1500.0, "compute": 1500.0}, "toy": {"total": 1000.0, "startup": 1000.0}}}]})");
 }
 
 TEST_CASE_FIXTURE(Shell,

@@ -10,7 +10,7 @@ TEST_CASE_FIXTURE(Shell,
                   "SIGINT and SIGTERM end a run with 130 and 143, a report and no other file") {
   write_pipeline(R"({"op": "test.wait"})");
   for (const int signal : {SIGINT, SIGTERM}) {
-    Process process(*this, "run p.json a.tab b.tab --report out/report.json");
+    Process process(*this, "run p.json a.tab b.tab --jobs 1 --report out/report.json");
     process.await_message("waiting");
     process.send(signal);
     const Finished finished = process.wait();

@@ -50,7 +50,7 @@ Cloud decode(const std::string& file) {
   const las::Reader reader(folder.write("in", file));
   Cloud cloud{reader.load_envelope()};
   cloud.records.resize(cloud.envelope.point_count * cloud.envelope.record_length);
-  reader.read(reinterpret_cast<std::byte*>(cloud.records.data()), on_threads(2));
+  cloud.coded = reader.read(reinterpret_cast<std::byte*>(cloud.records.data()), on_threads(2));
   return cloud;
 }
 
@@ -59,7 +59,8 @@ std::string encode(const Cloud& cloud, bool compressed, const std::vector<las::C
   const ScratchFolder folder;
   las::write(folder / "out", compressed, cloud.envelope,
              reinterpret_cast<const std::byte*>(cloud.records.data()),
-             cloud.records.size() / cloud.envelope.record_length, columns, on_threads(threads));
+             cloud.records.size() / cloud.envelope.record_length, columns, on_threads(threads),
+             cloud.coded);
   return read_file(folder / "out");
 }
 

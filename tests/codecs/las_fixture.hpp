@@ -24,6 +24,7 @@ struct Cloud {
 
   las::Envelope envelope;
   std::string records;
+  las::CodedFields coded{};
 };
 
 Cloud decode(const std::string& file);

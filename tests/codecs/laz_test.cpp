@@ -38,6 +38,20 @@ TEST_CASE("extra bytes are encoded to the very bytes that laz-perf gives") {
   }
 }
 
+TEST_CASE("standard fields that no column overwrites are copied as they were coded") {
+  const LasImage image(4, 8, 50'010, 3);
+  Cloud cloud = decode(image.laz({50'000, 10}));
+  const std::vector<std::uint16_t> sevens(50'010, 7);
+  const las::Column added{"added", las::Type::u16, sevens.data()};
+  const las::Column intensity{"intensity", las::Type::u16, sevens.data()};
+  CHECK((encode(cloud, true, {added}) == encode(decode(image.las()), true, {added})));
+  CHECK((decode(encode(cloud, true, {intensity})).column("intensity") == bytes_of(sevens)));
+
+  cloud.records[image.length] ^= 1;  // shows only if the records are coded anew
+  CHECK((decode(encode(cloud, true)).records == image.records));
+  CHECK(decode(image.laz({25'005, 25'005})).coded.empty());
+}
+
 TEST_CASE("chunks may vary in size, down to one point or none") {
   for (const int format : {3, 7}) {
     const LasImage image(4, format, 60, 1);

@@ -30,7 +30,7 @@ class Batches : public Engine {
   std::string inputs_of(const core::BatchRequest& request) const {
     std::string list;
     for (const core::Job& job : core::make_jobs(registry, pipeline(copy_steps), request)) {
-      list += (list.empty() ? "" : " ") + job.input.string();
+      list += (list.empty() ? "" : " ") + job.input;
     }
     return list;
   }
@@ -231,6 +231,7 @@ BATCH_TEST_CASE("a dead run's temporary files are removed, and a live one's are 
 BATCH_TEST_CASE("after an interruption, no further job starts") {
   make({"a.tab", "b.tab"});
   stops_on_warning = true;
+  settings.jobs = 1;
   const auto records =
       run_batch(pipeline(R"({"op": "table.read"}, {"op": "test.wait"})"), {{"a.tab", "b.tab"}});
   CHECK(records.at(1).error == "interrupted before it started");

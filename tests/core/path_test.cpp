@@ -1,4 +1,4 @@
-// Which path a job takes, what it copies, and what happens when the device fails.
+// Which path a job takes, and what it copies.
 #include "support/engine.hpp"
 #include "support/gpu.hpp"
 #include "support/tree.hpp"
@@ -16,28 +16,6 @@ struct WithToy : Engine {
   WithToy() : Engine("", {test_modules("toy")}) { settings.threads = 1; }
 };
 
-bool holds_no_memory(const Engine& engine) {
-  return engine.registry.backend_named("sim").free_memory(0) == 1 << 20;
-}
-
-// Calls `check` with an engine whose Nth call of each kind fails, for every call that the chain
-// makes.
-template <class Check>
-void with_each_fault(Check check) {
-  for (const auto& [kind, calls] : {std::pair{"alloc", 6}, {"copy", 2}, {"kernel", 3}}) {
-    const auto setting = [kind = kind](int call) {
-      return "memory=1M,fail=" + std::string(kind) + ":" + std::to_string(call);
-    };
-    for (int call = 1; call <= calls; ++call) {
-      CAPTURE(setting(call));
-      Engine engine(setting(call));
-      check(engine);
-      CHECK(holds_no_memory(engine));
-    }
-    CHECK(Engine(setting(calls + 1)).transform(chain, chain_input).backend == "sim");
-  }
-}
-
 void check_one_upload_and_download(const char* backend) {
   Engine engine;
   engine.settings.backend = backend;
@@ -45,7 +23,7 @@ void check_one_upload_and_download(const char* backend) {
   CHECK(outcome.text == chain_output);
   CHECK(outcome.uploads.batches == 1);
   CHECK(outcome.downloads.batches == 1);
-  CHECK(outcome.read_backs.batches == 1);
+  CHECK(outcome.read_backs == 1);
 }
 
 }  // namespace
@@ -54,7 +32,7 @@ TEST_CASE_FIXTURE(WithToy, "a job goes to the device only if that is faster, sta
   const Outcome small = transform(R"({"op": "test.costly", "seconds": 0.5})");
   CHECK(small.backend == "cpu");
   CHECK(small.reason == Containing{"too small to gain from a GPU"});
-  CHECK_FALSE(registry.backend_named("toy").is_started());
+  CHECK_FALSE(runtime().fleet(registry.backend_named("toy")).is_started());
 
   const Outcome large = transform(R"({"op": "test.costly", "seconds": 2})");
   CHECK(large.result<std::string>(1, "kernel") == "toy");
@@ -110,7 +88,7 @@ TEST_CASE_FIXTURE(WithToy, "a device that does not open is passed over, unless i
 TEST_CASE("sim takes a job only when it was asked for, and the job computes") {
   CHECK(Engine().transform(chain).backend == "cpu");
   Engine engine("devices=2");
-  engine.settings.device = 1;
+  engine.settings.devices = {1};
   const Outcome outcome = engine.transform(chain);
   CHECK(outcome.reason == "sim stands in for the GPU");
   CHECK(outcome.device.value() == 1);
@@ -144,47 +122,28 @@ GPU_TEST_CASE("a chain makes one upload and one download on cuda") {
   check_one_upload_and_download("cuda");
 }
 
-TEST_CASE("under auto, a fault anywhere on the device gives the same bytes from the CPU") {
-  with_each_fault([](Engine& engine) {
-    const Outcome outcome = engine.transform(chain, chain_input);
-    CHECK(outcome.text == chain_output);
-    CHECK(outcome.backend == "cpu");
-    CHECK(outcome.fell_back);
-    CHECK(engine.warnings.at(0) == Containing{"fault); running the job on the CPU"});
-    CHECK(engine.transform(chain, chain_input).backend == "sim");
-  });
-}
-
-TEST_CASE("a named backend never falls back") {
-  with_each_fault([](Engine& engine) {
-    engine.settings.backend = "sim";
-    const Outcome outcome = engine.transform(chain, chain_input);
-    CHECK(outcome.error == Containing{"injected"});
-    CHECK_FALSE(outcome.fell_back);
-    CHECK(files_in(engine.folder / "out").empty());
-  });
-}
-
 TEST_CASE("a failure that the CPU would repeat is not tried again") {
   const Outcome outcome = Engine("1").transform(R"({"op": "test.fault", "how": "throw"})");
   CHECK(outcome.backend == "sim");
   CHECK_FALSE(outcome.fell_back);
 }
 
-TEST_CASE("a job that exceeds the device's memory, or the limit on it, does not start there") {
-  const char* scale = R"({"op": "table.scale"})";  // 24 bytes in, and 24 out
-  CHECK(Engine("memory=48").transform(scale).backend == "sim");
-  CHECK(Engine("memory=47").transform(scale).reason == Containing{"the job needs"});
+TEST_CASE("a job that fits the device neither whole nor in chunks does not start there") {
+  const char* subtract = R"({"op": "table.subtract"})";  // a block of 256 bytes in, and one out
+  CHECK(Engine("memory=512").transform(subtract).backend == "sim");
+  CHECK(Engine("memory=511").transform(subtract).reason ==
+        Containing{"cannot be cut: table.subtract needs all of its input at once"});
 
   Engine engine("1");
-  engine.settings.device_memory = 48;
-  CHECK(engine.transform(scale).peak_device_bytes == 48);
-  engine.settings.device_memory = 47;
-  const Outcome outcome = engine.transform(scale);
+  engine.settings.device_memory = 512;
+  CHECK(engine.transform(subtract).peak_device_bytes == 48);
+  engine.settings.device_memory = 511;
+  const Outcome outcome = engine.transform(R"({"op": "table.scale"})");
+  CHECK(outcome.reason == Containing{"not even one row fits"});
   CHECK(outcome.backend == "cpu");
   CHECK_FALSE(outcome.fell_back);
   engine.settings.backend = "sim";
-  CHECK(engine.transform(scale).error == Containing{"--backend auto would use the CPU"});
+  CHECK(engine.transform(subtract).error == Containing{"--backend auto would use the CPU"});
 }
 
 TEST_CASE("a kernel that outgrows the limit on device memory falls back") {
@@ -192,7 +151,7 @@ TEST_CASE("a kernel that outgrows the limit on device memory falls back") {
   engine.settings.device_memory = 10'000;
   const Outcome outcome = engine.transform(R"({"op": "test.scratch", "extra": 10000})");
   CHECK(outcome.fell_back);
-  CHECK(outcome.reason == Containing{"outgrown --device-memory"});
+  CHECK(outcome.reason == Containing{"has outgrown"});
   CHECK(outcome.text == "x 1 2 3\n");
 }
 

@@ -39,7 +39,7 @@ TEST_CASE("a file that is no pipeline is refused with the cause") {
            {R"({"stesp": []})", "/stesp: unknown key 'stesp'; did you mean 'steps'?"},
            {R"({"version": 2, "novelty": 1})",
             "/version: this onepath reads pipelines of version 1, not 2"},
-           {R"({"params": []})", "/params: expected an object"},
+           {R"({"params": [], "steps": [{}]})", "/params: expected an object"},
            {R"({"steps": [{"op": "table.scale"}]})",
             "/steps/0: table.scale lacks its input 'table'; start the pipeline with a reader"}}) {
     CHECK(refusal_of_file(engine, one.first) == Containing{"p.json: " + one.second});

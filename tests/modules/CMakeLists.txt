@@ -14,7 +14,7 @@ endfunction()
 add_test_module(plain_c plugins CPU_SOURCES plain_c.c)
 add_test_module(table plugins
   SOURCES table/primitives.cpp table/scale.cpp
-  CPU_SOURCES table/faults.cpp table/services.cpp table/text_format.cpp table/wiring.cpp)
+  CPU_SOURCES table/batching.cpp table/faults.cpp table/services.cpp table/text_format.cpp table/wiring.cpp)
 
 add_test_module(toy toy CPU_SOURCES toy/backend.c)
 add_test_module(costly toy CPU_SOURCES toy/costly.cpp)

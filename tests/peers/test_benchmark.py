@@ -8,6 +8,10 @@ from typing import Any
 
 import pytest
 
+from onepath_bench.in_memory import run_variants
+from onepath_bench.onepath import Onepath
+from onepath_bench.setting import Setting
+from onepath_bench.suites.ablation import OPTIMIZATIONS
 from programs import EXECUTABLE, ROOT, run
 
 
@@ -28,6 +32,19 @@ def test_right_answers_are_measured(synthetic_tile: Path, tmp_path: Path) -> Non
     suites = bench(EXECUTABLE, tmp_path, "files", "hard", *inputs, status=0)
     for name in ("files", "hard"):
         assert any(result.get("median", 0) > 0 for result in suites[name]["results"])
+
+
+def test_the_ablation_runs_each_variant(
+    synthetic_tile: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setenv("ONEPATH_SIM", "1")
+    setting = Setting(Onepath(EXECUTABLE, tmp_path), tmp_path, 1, 0, synthetic_tile, None)
+    steps = [{"op": "points.features"}, {"op": "points.features", "k": 9}]
+    variants: list[dict[str, Any]] = [{"without": list(OPTIMIZATIONS)}, {}, {"device_memory": 1 << 20}]
+    naive, tuned, cut = (runs[1] for runs in run_variants(setting, setting.tile.grid, 3, steps, variants))
+    assert [span[0] for span in naive["spans"]].count("upload") == 3 * len(steps)
+    assert [span[0] for span in tuned["spans"]].count("upload") <= 3
+    assert cut["chunks"] > tuned["chunks"] == 3
 
 
 def test_one_neighbour_too_few_fails(synthetic_tile: Path, tmp_path: Path) -> None:

@@ -2,11 +2,12 @@ find_package(PNG REQUIRED)
 set(points "${PROJECT_SOURCE_DIR}/plugins/points")
 
 onepath_add_plugin(reference FOLDER lib/onepath/reference
-  CPU_SOURCES reference_plugin.cpp "${points}/features/features.cpp")
+  CPU_SOURCES reference_plugin.cpp "${points}/features/features.cpp" "${points}/search/reach.cpp")
 target_include_directories(reference_cpu PRIVATE "${points}")
 
 onepath_add_suite(points GPU
   SOURCES
+    batches_test.cpp
     clouds.cpp
     eigen_test.cpp
     features_test.cpp

@@ -1,4 +1,5 @@
 // points.features gives the right answers: by brute force, and in cases worked out by hand.
+#include <algorithm>
 #include <cmath>
 
 #include "oracle.hpp"

@@ -12,19 +12,16 @@
 namespace onepath::points {
 namespace {
 
-std::vector<std::uint16_t> hilbert_table() {
-  std::vector<std::uint16_t> table(HilbertCurve::table_size);
-  for (unsigned i = 0; i < table.size(); ++i) table[i] = HilbertCurve::table_entry(i);
-  return table;
+std::uint64_t word(const std::uint64_t (&cell)[3], int first_digit, int end_digit) {
+  return HilbertCurve::word(cell, first_digit, end_digit, HilbertCurve::table_entry);
 }
 
 TEST_CASE("the Hilbert curve visits every cell once, each next to the one before") {
   constexpr std::uint64_t side = 64;
-  const std::vector<std::uint16_t> table = hilbert_table();
   std::vector<std::array<int, 3>> path(side * side * side, {-9, -9, -9});
   for (std::uint64_t i = 0; i < path.size(); ++i) {
     const std::uint64_t cell[3] = {i % side, i / side % side, i / side / side};
-    std::copy_n(cell, 3, path.at(HilbertCurve(table.data()).word(cell, 0, 2)).begin());
+    std::copy_n(cell, 3, path.at(word(cell, 0, 2)).begin());
   }
   const auto jump = std::adjacent_find(path.begin(), path.end(), [](const auto& a, const auto& b) {
     return std::abs(a[0] - b[0]) + std::abs(a[1] - b[1]) + std::abs(a[2] - b[2]) != 1;
@@ -33,11 +30,9 @@ TEST_CASE("the Hilbert curve visits every cell once, each next to the one before
 }
 
 TEST_CASE("the words of a long Hilbert position do not overlap") {
-  const std::vector<std::uint16_t> table = hilbert_table();
-  const HilbertCurve curve(table.data());
   const std::uint64_t cell[3] = {0x12345678, 0xfedcba98, 0x0f1e2d3c};
-  CHECK(curve.word(cell, 0, 11) <= INT64_MAX);
-  CHECK(curve.word(cell, 4, 11) == (curve.word(cell, 7, 11) << 27 | curve.word(cell, 0, 11) >> 36));
+  CHECK(word(cell, 0, 11) <= INT64_MAX);
+  CHECK(word(cell, 4, 11) == (word(cell, 7, 11) << 27 | word(cell, 0, 11) >> 36));
 }
 
 template <int capacity, int batch>

@@ -4,10 +4,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "batch/batch.hpp"
 #include "batch/jobs.hpp"
 #include "features/feature.hpp"
 #include "io/las_cloud.hpp"
-#include "job/executor.hpp"
 #include "las/reader.hpp"
 #include "las/writer.hpp"
 #include "support/scratch_folder.hpp"
@@ -67,10 +67,11 @@ core::JobRecord run_steps(const std::string& steps, const std::filesystem::path&
       core::Pipeline::parse(core::Json::parse("{\"steps\": [" + steps + "]}"), registry);
   core::BatchRequest request{.out = out, .if_exists = core::IfExists::overwrite};
   if (!input.empty()) request.inputs = {input};
-  const std::vector<core::Job> jobs = core::make_jobs(registry, pipeline, request);
+  core::Runtime runtime(registry, settings);
+  core::Batch batch{runtime, pipeline, core::make_jobs(registry, pipeline, request)};
   core::Observer silent;
-  return core::run_job(
-      {registry, pipeline, core::resolve_settings(registry, settings), jobs.at(0), silent});
+  batch.run(silent);
+  return batch.records.at(0);
 }
 
 Features features_of(const Cloud& cloud, const std::string& neighborhood,

@@ -7,6 +7,7 @@
 #include "clouds.hpp"
 #include "job/job.hpp"
 #include "las/envelope.hpp"
+#include "runtime/settings.hpp"
 
 namespace onepath::test {
 

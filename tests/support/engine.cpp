@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "batch/batch.hpp"
-#include "job/executor.hpp"
 #include "support/tree.hpp"
 
 namespace onepath::test {
@@ -40,15 +38,30 @@ Engine::Engine(const std::string& sim, std::vector<std::filesystem::path> more_p
     : sim_("ONEPATH_SIM", sim), registry(registry_with(std::move(more_plugins))) {}
 
 core::Pipeline Engine::pipeline(const std::string& steps, const std::string& params) const {
-  const std::string text = fmt::format(R"({{"params": {{{}}}, "steps": [{}]}})", params, steps);
-  return core::Pipeline::load(folder.write("pipeline.json", text), registry);
+  return whole_pipeline(fmt::format(R"("params": {{{}}}, "steps": [{}])", params, steps));
+}
+
+core::Pipeline Engine::whole_pipeline(const std::string& document,
+                                      const core::Overrides& overrides) const {
+  return core::Pipeline::load(folder.write("pipeline.json", fmt::format("{{{}}}", document)),
+                              registry, overrides);
+}
+
+core::Runtime& Engine::runtime() {
+  if (!runtime_ || settings != runtime_settings_) runtime_.emplace(registry, settings);
+  runtime_settings_ = settings;
+  return *runtime_;
 }
 
 std::vector<core::JobRecord> Engine::run_batch(const core::Pipeline& pipeline,
                                                const core::BatchRequest& request) {
-  const core::Batch batch{registry, pipeline, core::resolve_settings(registry, settings),
-                          core::make_jobs(registry, pipeline, request)};
-  return batch.run(*this);
+  core::Batch batch{runtime(), pipeline, core::make_jobs(registry, pipeline, request)};
+  batch.run(*this);
+  spans = batch.timeline.spans();
+  cache = batch.timeline.cache();
+  uploads = batch.timeline.totals(core::Activity::upload);
+  downloads = batch.timeline.totals(core::Activity::download);
+  return batch.records;
 }
 
 Outcome Engine::transform(const std::string& steps, const std::string& input) {
@@ -66,6 +79,7 @@ Outcome Engine::run(const std::string& steps, const std::filesystem::path& input
 }
 
 void Engine::on_warning(const core::Job&, const std::string& message) {
+  const std::lock_guard lock(mutex_);
   warnings.push_back(message);
   stops = stops_on_warning;
 }

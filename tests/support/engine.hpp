@@ -5,7 +5,9 @@
 
 #include <atomic>
 #include <map>
+#include <mutex>
 
+#include "batch/batch.hpp"
 #include "batch/jobs.hpp"
 #include "errors.hpp"
 #include "support/environment.hpp"
@@ -40,6 +42,15 @@ class Engine : public core::Observer {
 
   // `steps` is the JSON between the brackets of the list; `params` likewise, between the braces.
   core::Pipeline pipeline(const std::string& steps, const std::string& params = "") const;
+  // `document` is all of a pipeline file, but for its outer braces.
+  core::Pipeline whole_pipeline(const std::string& document,
+                                const core::Overrides& overrides = {}) const;
+
+  // It lasts from batch to batch, until `settings` change.
+  core::Runtime& runtime();
+  void end_runtime() { runtime_.reset(); }
+
+  // Keeps the batch's `spans` and totals.
   std::vector<core::JobRecord> run_batch(const core::Pipeline& pipeline,
                                          const core::BatchRequest& request);
 
@@ -62,6 +73,16 @@ class Engine : public core::Observer {
   std::vector<std::string> warnings;
   bool stops_on_warning = false;
   std::atomic<bool> stops = false;
+
+  std::vector<core::Span> spans;
+  core::CacheTotals cache;
+  core::TransferTotals uploads;
+  core::TransferTotals downloads;
+
+ private:
+  std::mutex mutex_;
+  core::Settings runtime_settings_;
+  std::optional<core::Runtime> runtime_;
 };
 
 }  // namespace onepath::test

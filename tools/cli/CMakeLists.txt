@@ -8,6 +8,7 @@ add_executable(onepath
   main.cpp
   ops.cpp
   plan.cpp
+  progress.cpp
   run.cpp
   signals.cpp)
 target_link_libraries(onepath PRIVATE onepath_core Boost::program_options)

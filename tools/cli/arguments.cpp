@@ -49,10 +49,13 @@ void Arguments::add_option(const char* name, const char* value_name, const char*
   parser_->options.add_options()(name, po::value<std::string>()->value_name(value_name), help);
 }
 
+void Arguments::add_repeated_option(const char* name, const char* value_name, const char* help) {
+  parser_->options.add_options()(
+      name, po::value<std::vector<std::string>>()->value_name(value_name), help);
+}
+
 bool Arguments::parse(std::size_t least_operands, std::size_t most_operands) {
-  parser_->options.add_options()("plugin-dir",
-                                 po::value<std::vector<std::string>>()->value_name("DIR"),
-                                 "also load the plugins in DIR; may be repeated");
+  add_repeated_option("plugin-dir", "DIR", "also load the plugins in DIR; may be repeated");
   add_flag("help,h", "show this help");
   parser_->parse();
 
@@ -86,6 +89,11 @@ std::optional<std::string> Arguments::text(const char* name) const {
   return value;
 }
 
+std::vector<std::string> Arguments::texts(const char* name) const {
+  return has(name) ? parser_->values[name].as<std::vector<std::string>>()
+                   : std::vector<std::string>();
+}
+
 std::optional<std::uint64_t> Arguments::integer(const char* name, std::uint64_t least,
                                                 std::uint64_t most) const {
   const auto given = text(name);
@@ -97,8 +105,7 @@ std::optional<std::uint64_t> Arguments::integer(const char* name, std::uint64_t 
 }
 
 core::Registry Arguments::load_registry() const {
-  std::vector<std::string> folders;
-  if (has("plugin-dir")) folders = parser_->values["plugin-dir"].as<std::vector<std::string>>();
+  const std::vector<std::string> folders = texts("plugin-dir");
   core::Registry registry({folders.begin(), folders.end()});
   for (const auto& problem : registry.problems()) {
     print_message("warning", fmt::format("ignoring {}: {}", problem.file.string(), problem.reason));

@@ -32,6 +32,7 @@ class Arguments {
   // `name` is "long" or "long,s".
   void add_flag(const char* name, const char* help);
   void add_option(const char* name, const char* value_name, const char* help);
+  void add_repeated_option(const char* name, const char* value_name, const char* help);
 
   // False if help was asked for, and has been printed.
   [[nodiscard]] bool parse(std::size_t least_operands, std::size_t most_operands);
@@ -39,6 +40,7 @@ class Arguments {
   const std::vector<std::string>& operands() const;
   bool has(const char* name) const;
   std::optional<std::string> text(const char* name) const;
+  std::vector<std::string> texts(const char* name) const;  // of a repeated option
   std::optional<std::uint64_t> integer(const char* name, std::uint64_t least,
                                        std::uint64_t most) const;
 

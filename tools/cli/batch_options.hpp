@@ -1,4 +1,4 @@
-// The options that `run` and `plan` share, and the batch that they describe.
+// The options that `run`, `apply` and `plan` share, and the batch that they describe.
 #pragma once
 
 #include "arguments.hpp"
@@ -8,8 +8,10 @@
 namespace onepath::cli {
 
 void add_batch_options(Arguments& arguments);
+void add_pipeline_options(Arguments& arguments);
 
-// Every operand after the first is an input.
+// The first operand is the pipeline, and all others are inputs.
+core::Pipeline pipeline_from(const Arguments& arguments, const core::Registry& registry);
 core::BatchRequest request_from(const Arguments& arguments);
 core::Settings settings_from(const Arguments& arguments);
 

@@ -8,6 +8,7 @@ namespace onepath::cli {
 enum ExitStatus { success = 0, job_failed = 1, bad_usage = 2, backend_unavailable = 3 };
 
 int run(Arguments& arguments);
+int apply(Arguments& arguments);
 int sample(Arguments& arguments);
 int plan(Arguments& arguments);
 int validate(Arguments& arguments);

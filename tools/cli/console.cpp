@@ -1,11 +1,12 @@
 #include "console.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
 
+#include "batch/jobs.hpp"
 #include "signals.hpp"
 
 namespace onepath::cli {
@@ -32,7 +33,7 @@ void print_message(std::string_view level, std::string_view text) {
 }
 
 std::string about(const core::Job& job, std::string_view text) {
-  return job.input.empty() ? std::string(text) : fmt::format("{}: {}", job.input.string(), text);
+  return job.input.empty() ? std::string(text) : fmt::format("{}: {}", job.input, text);
 }
 
 std::string grouped(std::uint64_t number) {
@@ -40,65 +41,99 @@ std::string grouped(std::uint64_t number) {
   return fmt::format("{},{:03}", grouped(number / 1000), number % 1000);
 }
 
-Console::Console(std::size_t jobs, bool quiet)
-    : jobs_(jobs), quiet_(quiet), shows_progress_(!quiet && isatty(STDERR_FILENO) != 0) {}
+Console::Console(const std::vector<core::Job>& jobs, bool quiet)
+    : quiet_(quiet),
+      is_terminal_(isatty(STDERR_FILENO) != 0),
+      progress_(core::count_unskipped(jobs)),
+      next_to_list_(jobs.data()) {}
 
-void Console::on_progress(const core::Job& job, const core::Step& step, double fraction) {
+void Console::on_progress(const core::Job& job, double fraction, std::uint64_t items) {
   constexpr double frame_ms = 50;
-  constexpr int bar_width = 20;
-  if (!shows_progress_) return;
+  if (quiet_) return;
   const std::lock_guard lock(mutex_);
-  const double now = core::steady_ms();
-  if (fraction > 0 && now - drawn_ms_ < frame_ms) return;
-  drawn_ms_ = now;
-  fraction = fraction > 0 ? std::min(fraction, 1.0) : 0;
-  const std::string line =
-      fmt::format("[{}/{}] [{:{}}] {:3.0f}% {} {}", finished_ + 1, jobs_,
-                  std::string(static_cast<std::size_t>(fraction * bar_width), '#'), bar_width,
-                  fraction * 100, step.label(), job.input.filename().string());
-  std::fputs(fmt::format("\r{:.{}}\x1b[K", printable(line), terminal_width() - 1).c_str(), stderr);
-  progress_visible_ = true;
+  progress_.advance(&job, fraction, items);
+  if (core::steady_ms() - drawn_ms_ >= frame_ms) draw_bar();
 }
 
-void Console::erase_progress() {
-  if (std::exchange(progress_visible_, false)) std::fputs("\r\x1b[K", stderr);
+void Console::draw_bar() {
+  if (quiet_ || !is_terminal_ || progress_.finished() == progress_.jobs()) return;
+  drawn_ms_ = core::steady_ms();
+  std::fputs(fmt::format("\r{:.{}}\x1b[K", progress_.bar(seconds()), terminal_width() - 1).c_str(),
+             stderr);
+  bar_is_visible_ = true;
+}
+
+void Console::erase_bar() {
+  if (std::exchange(bar_is_visible_, false)) std::fputs("\r\x1b[K", stderr);
 }
 
 void Console::on_warning(const core::Job& job, const std::string& message) {
   const std::lock_guard lock(mutex_);
-  erase_progress();
+  erase_bar();
   print_message("warning", about(job, message));
 }
 
 void Console::on_finished(const core::Job& job, const core::JobRecord& record) {
   const std::lock_guard lock(mutex_);
-  erase_progress();
-  ++finished_;
-  const double now = core::steady_ms();
-  const double seconds = (now - std::exchange(job_started_ms_, now)) / 1000;
-  if (record.status == Status::failed && !wants_to_stop())
+  erase_bar();
+  if (!job.skip) progress_.finish(&job, record.status == Status::ok ? record.items : 0);
+  const bool was_stopped = wants_to_stop() && record.error.find("interrupted") != std::string::npos;
+  if (record.status == Status::failed && !was_stopped)
     print_message("error", about(job, record.error));
-  if (record.status != Status::ok || quiet_) return;
-  fmt::print(
-      stderr, "{}\n",
-      printable(about(job, fmt::format("{} items in {:.2f} s on {} ({})", grouped(record.items),
-                                       seconds, record.backend, record.reason))));
-  for (const auto& output : record.outputs) fmt::print("{}\n", printable(output.native()));
+  if (quiet_) return;
+  if (record.status == Status::ok)
+    std::fputs((printable(line_for(job, record)) + "\n").c_str(), stderr);
+  list_outputs(job, record);
+  if (!job.skip && !wants_to_stop()) draw_bar();
+}
+
+std::string Console::line_for(const core::Job& job, const core::JobRecord& record) const {
+  const std::string chunks = record.chunks > 1 ? fmt::format(", {} chunks", record.chunks) : "";
+  std::string line =
+      about(job, fmt::format("{} items in {} on {}{} ({})", grouped(record.items),
+                             duration(record.ms / 1000), record.backend, chunks, record.reason));
+  if (progress_.jobs() == 1) return line;
+  if (!is_terminal_ && progress_.finished() < progress_.jobs())
+    line += "; " + progress_.outlook(seconds());
+  return fmt::format("[{}/{}] {}", progress_.finished(), progress_.jobs(), line);
+}
+
+// In the order of the jobs, whichever ends first.
+void Console::list_outputs(const core::Job& job, const core::JobRecord& record) {
+  std::string& lines = unlisted_[&job];
+  for (const std::string& output : record.outputs) lines += printable(output) + "\n";
+  for (; const auto next = unlisted_.extract(next_to_list_); ++next_to_list_) {
+    std::fputs(next.mapped().c_str(), stdout);
+  }
   std::fflush(stdout);
 }
 
 bool Console::wants_to_stop() const { return stop_signal() != 0; }
 
-void Console::summarize(const std::vector<core::JobRecord>& records, double wall_ms) const {
-  const auto count = [&](Status status) {
-    return std::count_if(records.begin(), records.end(), [status](const core::JobRecord& record) {
-      return record.status == status;
-    });
-  };
+void Console::summarize(const std::vector<core::JobRecord>& records, double wall_ms) {
+  std::map<Status, std::size_t> counts;
+  std::map<std::string, std::size_t> paths;
+  std::size_t fallen_back = 0;
+  std::uint64_t items = 0;
+  for (const core::JobRecord& record : records) {
+    ++counts[record.status];
+    if (record.status != Status::ok) continue;
+    ++paths[record.backend];
+    fallen_back += record.fell_back ? 1 : 0;
+    items += record.items;
+  }
+  erase_bar();
   if (wants_to_stop()) print_message("error", "interrupted; finished outputs are kept");
-  if (quiet_ || (records.size() == 1 && count(Status::skipped) == 0)) return;
-  fmt::print(stderr, "{} done, {} skipped, {} failed in {:.2f} s\n", count(Status::ok),
-             count(Status::skipped), count(Status::failed), wall_ms / 1000);
+  if (quiet_ || (records.size() == 1 && counts[Status::skipped] == 0)) return;
+  std::string line =
+      fmt::format("{} done, {} skipped, {} failed in {}", counts[Status::ok],
+                  counts[Status::skipped], counts[Status::failed], duration(wall_ms / 1000));
+  if (items > 0)
+    line += fmt::format(": {} items, {}", grouped(items),
+                        rate(static_cast<double>(items), wall_ms / 1000));
+  for (const auto& [backend, jobs] : paths) line += fmt::format("; {} on {}", jobs, backend);
+  if (fallen_back > 0) line += fmt::format("; {} fell back", fallen_back);
+  std::fputs((line + "\n").c_str(), stderr);
 }
 
 }  // namespace onepath::cli

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "job/job.hpp"
+#include "progress.hpp"
 
 namespace onepath::cli {
 
@@ -23,26 +24,31 @@ std::string grouped(std::uint64_t number);
 class Console : public core::Observer {
  public:
   // When `quiet`, it shows only warnings and errors.
-  Console(std::size_t jobs, bool quiet);
+  Console(const std::vector<core::Job>& jobs, bool quiet);
 
-  void on_progress(const core::Job& job, const core::Step& step, double fraction) override;
+  void on_progress(const core::Job& job, double fraction, std::uint64_t items) override;
   void on_warning(const core::Job& job, const std::string& message) override;
   void on_finished(const core::Job& job, const core::JobRecord& record) override;
   bool wants_to_stop() const override;
 
-  void summarize(const std::vector<core::JobRecord>& records, double wall_ms) const;
+  void summarize(const std::vector<core::JobRecord>& records, double wall_ms);
 
  private:
-  void erase_progress();
+  double seconds() const { return (core::steady_ms() - started_ms_) / 1000; }
+  void draw_bar();
+  void erase_bar();
+  void list_outputs(const core::Job& job, const core::JobRecord& record);
+  std::string line_for(const core::Job& job, const core::JobRecord& record) const;
 
-  std::size_t jobs_;
-  bool quiet_;
-  bool shows_progress_;
+  const bool quiet_;
+  const bool is_terminal_;
+  const double started_ms_ = core::steady_ms();
   std::mutex mutex_;
-  std::size_t finished_ = 0;
-  double job_started_ms_ = core::steady_ms();
+  Progress progress_;
+  const core::Job* next_to_list_;
+  std::map<const core::Job*, std::string> unlisted_;
   double drawn_ms_ = 0;
-  bool progress_visible_ = false;
+  bool bar_is_visible_ = false;
 };
 
 }  // namespace onepath::cli

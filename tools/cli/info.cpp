@@ -6,7 +6,6 @@
 
 #include "commands.hpp"
 #include "console.hpp"
-#include "job/executor.hpp"
 #include "job/job_plan.hpp"
 #include "listing.hpp"
 
@@ -26,12 +25,11 @@ core::Json public_part(const core::Attributes& attributes) {
 core::Json probe(const core::Registry& registry, const std::filesystem::path& file) {
   const core::Json step{{"op", registry.reader_for(file).name}};
   const auto pipeline = core::Pipeline::parse({{"steps", core::Json::array({step})}}, registry);
-  const core::Settings settings = core::resolve_settings(registry, {});
+  core::Runtime runtime(registry, {});
   const core::Job job{file, {file}};
-  core::Observer silent;
-  const core::JobContext context{registry, pipeline, settings, job, silent};
-  const core::JobPlan plan(context);
-  const core::Value& value = *plan.calls(Role::reader)[0]->output_values()[0];
+  const core::DryRun dry_run(runtime, pipeline, job);
+  const core::JobPlan plan(dry_run.context());
+  const core::Value& value = *plan[0].outputs[0];
 
   core::Json found{{"file", file.string()},
                    {"reader", step["op"]},

@@ -26,6 +26,11 @@ void print_listing(const core::Json& object, int indent) {
   for (const auto& entry : object.items()) width = std::max(width, entry.key().size());
   for (const auto& entry : object.items()) {
     if (entry.value().empty()) continue;
+    if (entry.value().is_object() && entry.value().front().is_object()) {
+      fmt::print("{:{}}{}\n", "", indent, printable(entry.key()));
+      print_listing(entry.value(), indent + 2);
+      continue;
+    }
     fmt::print("{:{}}{:{}}  {}\n", "", indent, printable(entry.key()), width,
                in_words(entry.value()));
   }

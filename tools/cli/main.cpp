@@ -1,6 +1,7 @@
 // The `onepath` program: finds the command, and turns errors into messages and exit statuses.
 #include <fmt/core.h>
 #include <malloc.h>
+#include <sys/resource.h>
 
 #include <array>
 #include <cstdio>
@@ -13,12 +14,17 @@
 namespace onepath::cli {
 namespace {
 
-constexpr std::array<Command, 8> commands{{
+constexpr std::array<Command, 9> commands{{
     {"run", "PIPELINE.json [INPUT...] [-o OUT]", "Run a pipeline, one job for each input file",
      "  onepath run examples/features.json tile.laz -o out/\n"
      "  onepath run examples/features.json tiles/ -o out/ --report report.json\n"
      "  onepath run examples/features.json tile.laz -o normals.laz --backend cpu\n",
      run},
+    {"apply", "OP[:key=value,...]... INPUT... [-o OUT]", "Run operators without a pipeline file",
+     "  onepath apply points.features:k=30 tiles/ -o out/\n"
+     "  onepath apply 'points.features:features=[planarity]' points.render:color=planarity "
+     "tile.laz\n",
+     apply},
     {"plan", "PIPELINE.json [INPUT...]", "Show each job's path, its reason, memory and transfers",
      "  onepath plan examples/features.json tile.laz\n", plan},
     {"validate", "PIPELINE.json", "Check a pipeline without running it",
@@ -84,6 +90,14 @@ void keep_freed_memory() {
 #endif
 }
 
+// A sweep keeps each of its outputs open until the job ends.
+void allow_many_open_files() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 int fail(const std::exception& error, int status) {
   print_message("error", error.what());
   return status;
@@ -95,6 +109,7 @@ int fail(const std::exception& error, int status) {
 int main(int argc, char** argv) {
   using namespace onepath;
   cli::keep_freed_memory();
+  cli::allow_many_open_files();
   try {
     const int status = cli::dispatch({argv + 1, argv + argc});
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)

@@ -1,6 +1,7 @@
 // `onepath plan` and `onepath validate`: what a run would do, without doing it.
 #include <fmt/core.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "batch/report.hpp"
@@ -8,56 +9,72 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "errors.hpp"
-#include "job/executor.hpp"
+#include "job/demand.hpp"
+#include "job/device_use.hpp"
 #include "job/path_choice.hpp"
 #include "listing.hpp"
 
 namespace onepath::cli {
 namespace {
 
+core::Json describe_estimates(const core::Path& path) {
+  const auto ms = [](double seconds) { return std::round(seconds * 1e4) / 10; };
+  core::Json all;
+  for (const auto& [backend, estimate] : path.estimates) {
+    all[backend] = {{"total", ms(estimate.total())},
+                    {"startup", ms(estimate.startup)},
+                    {"transfers", ms(estimate.transfers)},
+                    {"cutting", ms(estimate.cutting)},
+                    {"compute", ms(estimate.compute)}};
+  }
+  return all;
+}
+
 core::Json describe_plan(const core::JobContext& context, std::size_t jobs_left) {
   const core::JobPlan plan(context);
   const core::Path path = core::confirm_path(plan, core::propose_path(plan, jobs_left));
-  const bool on_device = path.backend->has_own_memory();
-  const core::StorageList uploads = on_device ? plan.uploads() : core::StorageList();
-  const core::StorageList downloads = on_device ? plan.downloads() : core::StorageList();
+  const core::DeviceUse use =
+      path.is_device() ? core::foresee_device_use(plan, context.runtime.fleet(*path.backend))
+                       : core::DeviceUse();
   return {{"backend", path.backend->name()},
-          {"device", on_device ? core::Json(path.device) : core::Json()},
           {"reason", path.reason},
+          {"estimates_ms", describe_estimates(path)},
           {"items", plan.items()},
-          {"host_mb", core::to_mb(plan.host_bytes(!on_device))},
-          {"device_mb", core::to_mb(on_device ? plan.device_bytes() : 0)},
-          {"uploads", uploads.empty() ? 0 : 1},
-          {"upload_mb", core::to_mb(core::total_bytes(uploads))},
-          {"downloads", downloads.empty() ? 0 : 1},
-          {"download_mb", core::to_mb(core::total_bytes(downloads))}};
+          {"chunks", use.chunks},
+          {"host_mb", core::to_mb(core::host_bytes(plan, !path.is_device()))},
+          {"device_mb", core::to_mb(use.bytes)},
+          {"uploads", use.uploads.batches},
+          {"upload_mb", core::to_mb(use.uploads.bytes)},
+          {"downloads", use.downloads.batches},
+          {"download_mb", core::to_mb(use.downloads.bytes)}};
 }
 
 }  // namespace
 
 int plan(Arguments& arguments) {
   add_batch_options(arguments);
+  add_pipeline_options(arguments);
   arguments.add_flag("json", "print JSON");
   if (!arguments.parse(1, SIZE_MAX)) return success;
   const core::Registry registry = arguments.load_registry();
-  const auto pipeline = core::Pipeline::load(arguments.operands()[0], registry);
+  const core::Pipeline pipeline = pipeline_from(arguments, registry);
   core::BatchRequest request = request_from(arguments);
   if (request.if_exists == core::IfExists::refuse) request.if_exists = core::IfExists::overwrite;
   const std::vector<core::Job> jobs = core::make_jobs(registry, pipeline, request);
-  const core::Settings settings = core::resolve_settings(registry, settings_from(arguments));
+  core::Runtime runtime(registry, settings_from(arguments));
 
   int status = success;
   std::size_t left = core::count_unskipped(jobs);
-  core::Observer silent;
   core::Json all = core::Json::array();
   for (const core::Job& job : jobs) {
     const auto outputs = core::files_of(pipeline, job, Role::writer);
-    core::Json entry{{"input", job.input.empty() ? core::Json() : core::Json(job.input.string())},
+    core::Json entry{{"input", job.input.empty() ? core::Json() : core::Json(job.input)},
                      {"status", job.skip ? "skipped" : "ok"},
                      {"outputs", std::vector<std::string>(outputs.begin(), outputs.end())}};
     try {
-      if (!job.skip)
-        entry.update(describe_plan({registry, pipeline, settings, job, silent}, left--));
+      const std::optional<core::Pipeline> drawn = pipeline.drawn_for(job.relative_path);
+      const core::DryRun dry_run(runtime, drawn ? *drawn : pipeline, job);
+      if (!job.skip) entry.update(describe_plan(dry_run.context(), left--));
     } catch (const Error& error) {
       entry.update({{"status", "failed"}, {"error", error.what()}});
       print_message("error", about(job, error.what()));
@@ -78,9 +95,10 @@ int plan(Arguments& arguments) {
 }
 
 int validate(Arguments& arguments) {
+  add_pipeline_options(arguments);
   if (!arguments.parse(1, 1)) return success;
   const core::Registry registry = arguments.load_registry();
-  const auto pipeline = core::Pipeline::load(arguments.operands()[0], registry);
+  const core::Pipeline pipeline = pipeline_from(arguments, registry);
   const std::size_t steps = pipeline.steps.size();
   fmt::print("{}: valid, {} step{}\n", printable(pipeline.file.native()), steps,
              steps == 1 ? "" : "s");

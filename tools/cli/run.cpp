@@ -1,4 +1,4 @@
-// `onepath run`, and `onepath sample`, which runs a pipeline of its own.
+// `onepath run`, and `apply` and `sample`, which run pipelines of their own making.
 #include <fmt/core.h>
 
 #include <fstream>
@@ -9,9 +9,9 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "errors.hpp"
-#include "job/executor.hpp"
 #include "job/staged_file.hpp"
 #include "pipeline/nearest_name.hpp"
+#include "pipeline/shorthand.hpp"
 #include "signals.hpp"
 
 namespace onepath::cli {
@@ -37,8 +37,8 @@ class ReportFile {
     }
   }
 
-  void write(const core::Json& report) {
-    stream_ << core::to_text(report);
+  void write(const core::Batch& batch, double wall_ms) {
+    core::write_report(stream_, batch, wall_ms);
     stream_.close();
     check();
     if (staged_) staged_->commit();
@@ -60,17 +60,18 @@ int run_batch(const core::Registry& registry, const core::Pipeline& pipeline,
               const core::BatchRequest& request, const core::Settings& settings, bool quiet) {
   const double start = core::steady_ms();
   std::vector<core::Job> jobs = core::make_jobs(registry, pipeline, request);
-  const core::Batch batch{registry, pipeline, core::resolve_settings(registry, settings),
-                          std::move(jobs)};
+  core::Runtime runtime(registry, settings);
+  core::Batch batch{runtime, pipeline, std::move(jobs)};
   catch_stop_signals();
   std::optional<ReportFile> report;
   if (!request.report.empty()) report.emplace(request.report);
 
-  Console console(batch.jobs.size(), quiet);
-  const std::vector<core::JobRecord> records = batch.run(console);
+  Console console(batch.jobs, quiet);
+  batch.run(console);
+  const std::vector<core::JobRecord>& records = batch.records;
   const double wall_ms = core::steady_ms() - start;
   console.summarize(records, wall_ms);
-  if (report) report->write(core::make_report(batch, records, wall_ms));
+  if (report) report->write(batch, wall_ms);
 
   if (stop_signal() != 0) return 128 + stop_signal();
   const bool any_failed = std::any_of(records.begin(), records.end(), [](const auto& record) {
@@ -79,17 +80,32 @@ int run_batch(const core::Registry& registry, const core::Pipeline& pipeline,
   return any_failed ? job_failed : success;
 }
 
-}  // namespace
-
-int run(Arguments& arguments) {
+void add_run_options(Arguments& arguments) {
   add_batch_options(arguments);
   arguments.add_option("report", "FILE", "write a JSON report, also when jobs fail");
   arguments.add_flag("quiet,q", "show only warnings and errors");
+}
+
+}  // namespace
+
+int run(Arguments& arguments) {
+  add_run_options(arguments);
+  add_pipeline_options(arguments);
   if (!arguments.parse(1, SIZE_MAX)) return success;
   const core::Registry registry = arguments.load_registry();
-  const auto pipeline = core::Pipeline::load(arguments.operands()[0], registry);
+  const core::Pipeline pipeline = pipeline_from(arguments, registry);
   return run_batch(registry, pipeline, request_from(arguments), settings_from(arguments),
                    arguments.has("quiet"));
+}
+
+int apply(Arguments& arguments) {
+  add_run_options(arguments);
+  if (!arguments.parse(1, SIZE_MAX)) return success;
+  const core::Registry registry = arguments.load_registry();
+  core::BatchRequest request = request_from(arguments);
+  request.inputs = arguments.operands();
+  const core::Pipeline pipeline = core::take_shorthand(request.inputs, registry, request.out);
+  return run_batch(registry, pipeline, request, settings_from(arguments), arguments.has("quiet"));
 }
 
 // A kind has samples if there are operators KIND.sample and KIND.write.

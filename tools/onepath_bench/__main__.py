@@ -14,9 +14,17 @@ from pathlib import Path
 from onepath_bench.onepath import Onepath
 from onepath_bench.results import BenchError, Result
 from onepath_bench.setting import Setting
-from onepath_bench.suites import cpu, cuda, files, hard
+from onepath_bench.suites import ablation, auto, batch, cpu, cuda, files, hard
 
-SUITES = {"cpu": cpu, "cuda": cuda, "files": files, "hard": hard}
+SUITES = {
+    "cpu": cpu,
+    "cuda": cuda,
+    "files": files,
+    "hard": hard,
+    "ablation": ablation,
+    "batch": batch,
+    "auto": auto,
+}
 BUILT = Path(__file__).resolve().parents[2] / "build" / "bin" / "onepath"
 
 
@@ -36,7 +44,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="tools/bench",
         description=__doc__,
-        epilog="suites:\n" + "\n".join(f"  {name:7}{s.__doc__}" for name, s in SUITES.items()),
+        epilog="suites:\n" + "\n".join(f"  {name:10}{s.__doc__}" for name, s in SUITES.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,  # tools/bench looks for --no-setup by its full name
     )

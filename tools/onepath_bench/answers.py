@@ -33,10 +33,7 @@ def features_of(neighborhoods: Floats) -> Columns:
     return dict(zip(FEATURES, [*vectors[:, :, 0].T, e1, e2, e3, *ratios], strict=True))
 
 
-def require_equal(who: str, got: Columns, want: Columns, where: Mask) -> None:
-    """Compares the normals, and whichever other features `got` has, at the rows in `where`."""
-    if where.mean() < 0.5:
-        raise BenchError(f"{who} cannot be compared: most points have no single right answer")
+def _wrong_rows(got: Columns, want: Columns, where: Mask) -> dict[str, Mask]:
     # Each test says what holds, so that a NaN fails it.
     holds = {}
     for name in got.keys() - set(NORMAL):
@@ -45,6 +42,18 @@ def require_equal(who: str, got: Columns, want: Columns, where: Mask) -> None:
     ours, theirs = (np.column_stack([side[name] for name in NORMAL]) for side in (got, want))
     parallel = abs((ours * theirs).sum(axis=1)) >= np.cos(np.radians(NORMAL_DEGREES))
     holds["the normal"] = parallel | (want["planarity"] < LEAST_PLANARITY)
-    wrong = {name: np.count_nonzero(where & ~held) for name, held in sorted(holds.items())}
-    if faults := [f"{name} at {count}" for name, count in wrong.items() if count]:
+    return {name: where & ~held for name, held in sorted(holds.items())}
+
+
+def wrong_share(got: Columns, want: Columns, where: Mask) -> float:
+    """Of the rows in `where`, the share at which any feature differs."""
+    return float(np.any(list(_wrong_rows(got, want, where).values()), axis=0).sum() / where.sum())
+
+
+def require_equal(who: str, got: Columns, want: Columns, where: Mask) -> None:
+    """Compares the normals, and whichever other features `got` has, at the rows in `where`."""
+    if where.mean() < 0.5:
+        raise BenchError(f"{who} cannot be compared: most points have no single right answer")
+    wrong = _wrong_rows(got, want, where)
+    if faults := [f"{name} at {rows.sum()}" for name, rows in wrong.items() if rows.any()]:
         raise BenchError(f"{who} disagree on {', '.join(faults)} of {where.sum()} points")

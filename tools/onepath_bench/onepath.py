@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,10 +12,29 @@ from onepath_bench import answers
 from onepath_bench.cloud import Cloud
 from onepath_bench.processes import Cost, cost_of, output_of
 
+Step = dict[str, Any]
+READ: Step = {"op": "points.read"}
+WRITE: Step = {"op": "points.write", "path": "{stem}.laz"}
+FEATURES_JOB = [READ, {"op": "points.features", "k": answers.K}, WRITE]
+
+
+@dataclass
+class Batch:
+    """One process, and its report's jobs."""
+
+    cost: Cost
+    jobs: list[dict[str, Any]]
+
+    def backends(self) -> set[str]:
+        return {job["backend"] for job in self.jobs}
+
+    def last_output(self) -> Path:
+        return Path(self.jobs[-1]["outputs"][0])
+
 
 @dataclass
 class Run:
-    """One process, with a job for each time that it was given the cloud."""
+    """A batch of one cloud's features, whose jobs ran one after another."""
 
     cost: Cost
     backend: str
@@ -24,7 +45,7 @@ class Run:
 
 class Onepath:
     def __init__(self, executable: Path, scratch: Path) -> None:
-        self._executable = executable
+        self.executable = executable
         self._folder = scratch / "run"
         self.version = output_of(executable, "--version")
         listed = json.loads(output_of(executable, "devices", "--json"))["backends"]
@@ -46,34 +67,36 @@ class Onepath:
         ]
 
     def sample(self, path: Path, size: int) -> None:
-        output_of(self._executable, "sample", "points", path, f"--size={size}")
+        output_of(self.executable, "sample", "points", path, f"--size={size}")
+
+    @contextmanager
+    def batch(self, steps: Sequence[Step], file: Path, jobs: int, *options: str) -> Iterator[Batch]:
+        """Runs those steps on that many links to the file. The outputs last within the block."""
+        inputs, outputs = self._folder / "in", self._folder / "out"
+        pipeline, report = self._folder / "pipeline.json", self._folder / "report.json"
+        inputs.mkdir(parents=True)
+        try:
+            pipeline.write_text(json.dumps({"version": 1, "steps": steps}))
+            for job in range(jobs):
+                (inputs / f"{job}{file.suffix}").symlink_to(file)
+            files = (pipeline, inputs, f"--output={outputs}", f"--report={report}")
+            cost = cost_of(self.executable, "run", *files, *options)
+            yield Batch(cost, json.loads(report.read_text())["jobs"])
+        finally:
+            shutil.rmtree(self._folder)
 
     def run(
         self, cloud: Cloud, backend: str, threads: int, jobs: int = 1, radius: float | None = None
     ) -> Run:
         """Adds the ten default features. Those of the k nearest are held to the reference."""
-        inputs, outputs = self._folder / "in", self._folder / "out"
-        pipeline, report = self._folder / "pipeline.json", self._folder / "report.json"
-        neighborhood = {"k": answers.K} if radius is None else {"radius": radius}
-        steps = [
-            {"op": "points.read"},
-            {"op": "points.features", **neighborhood},
-            {"op": "points.write", "path": "{stem}.laz"},
-        ]
-        inputs.mkdir(parents=True)
-        try:
-            pipeline.write_text(json.dumps({"version": 1, "steps": steps}))
-            for job in range(jobs):
-                (inputs / f"{job}{cloud.path.suffix}").symlink_to(cloud.path)
-            options = [f"--backend={backend}", f"--threads={threads}", f"--report={report}"]
-            cost = cost_of(self._executable, "run", pipeline, inputs, "-o", outputs, *options)
-            records = json.loads(report.read_text())["jobs"]
-            last = records[-1]
-            features = cloud.sample_of(Path(last["outputs"][0]), answers.FEATURES)
-        finally:
-            shutil.rmtree(self._folder)
+        by_radius = [READ, {"op": "points.features", "radius": radius}, WRITE]
+        steps = FEATURES_JOB if radius is None else by_radius
+        options = [f"--backend={backend}", f"--threads={threads}", "--jobs=1"]
+        with self.batch(steps, cloud.path, jobs, *options) as batch:
+            features = cloud.sample_of(batch.last_output(), answers.FEATURES)
+        last = batch.jobs[-1]
         if radius is None:
             who = f"onepath on {last['backend']} and the float64 reference"
             answers.require_equal(who, features, cloud.reference, cloud.untied)
-        seconds = [record["phases_ms"]["compute"] / 1e3 for record in records]
-        return Run(cost, last["backend"], seconds, last["peak_device_mb"] * 2**20, features)
+        seconds = [record["phases_ms"]["compute"] / 1e3 for record in batch.jobs]
+        return Run(batch.cost, last["backend"], seconds, last["peak_device_mb"] * 2**20, features)

@@ -3,6 +3,7 @@
 import statistics
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from string import ascii_lowercase, digits
 
 
 class BenchError(Exception):
@@ -10,7 +11,7 @@ class BenchError(Exception):
 
 
 def _number(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
 def _line(label: str, figure: str, unit: str, rest: str) -> str:
@@ -76,7 +77,26 @@ class Score:
         return "met" if met else "MISSED"
 
 
-Result = Heading | Missing | Measurement | Score
+@dataclass
+class Timeline:
+    """A device's events: each span's activity, job, start and end in milliseconds."""
+
+    spans: list[tuple[str, int, float, float]]
+
+    def __str__(self) -> str:
+        """A row for each activity, which shows the job, in base 36, that it was busy with."""
+        width = 88
+        start = min(span[2] for span in self.spans)
+        length = max(span[3] for span in self.spans) - start
+        rows = {name: ["."] * width for name in ("upload", "compute", "download")}
+        for name, job, begin, end in self.spans:
+            first, last = (round((time - start) / length * width) for time in (begin, end))
+            rows[name][first:last] = (digits + ascii_lowercase)[job % 36] * (last - first)
+        lines = [f"  {name:9}{''.join(row)}" for name, row in rows.items()]
+        return "\n".join([*lines, f"  {'':9}0{f'{length:.0f} ms':>{width - 1}}"])
+
+
+Result = Heading | Missing | Measurement | Score | Timeline
 
 
 def rate(label: str, points: int, seconds: Iterable[float], note: str = "") -> Measurement:

@@ -22,6 +22,11 @@ class Setting:
     tile_path: Path | None
     peer_tile_path: Path | None
 
+    @property
+    def device_backend(self) -> str:
+        """ONEPATH_SIM lets the suites be tried without a GPU. Their figures then mean nothing."""
+        return "sim" if os.environ.get("ONEPATH_SIM") else "cuda"
+
     @cached_property
     def tile(self) -> Cloud:
         if self.tile_path:

@@ -53,20 +53,23 @@ void ChunkDecoder::finish() const {
   }
 }
 
-ChunkEncoder::ChunkEncoder(const Envelope& envelope, std::size_t rows)
+ChunkEncoder::ChunkEncoder(const Envelope& envelope, std::size_t rows,
+                           std::span<const std::byte> standard)
     : record_length_(envelope.record_length),
-      layered_(PointFormat::of(envelope.point_format).extended) {
+      layered_(PointFormat::of(envelope.point_format).extended),
+      chunk_(standard.begin(), standard.end()) {
   const auto append = [this](const unsigned char* data, std::size_t size) {
     Packer(chunk_).append(std::as_bytes(std::span(data, size)));
   };
   const std::size_t extra_bytes = record_length_ - PointFormat::of(envelope.point_format).size;
   if (layered_ && extra_bytes > 0) extra_layers_.emplace(envelope, rows);
+  if (!standard.empty()) return;
   compressor_ =
       lazperf::build_las_compressor(append, envelope.point_format, layered_ ? 0 : extra_bytes);
 }
 
 void ChunkEncoder::encode(std::span<std::byte> records) {
-  for (std::size_t at = 0; at < records.size(); at += record_length_) {
+  for (std::size_t at = 0; compressor_ && at < records.size(); at += record_length_) {
     if (layered_) clear_negative_zero_time(&records[at]);
     compressor_->compress(reinterpret_cast<const char*>(&records[at]));
   }
@@ -74,7 +77,7 @@ void ChunkEncoder::encode(std::span<std::byte> records) {
 }
 
 Bytes ChunkEncoder::finish() {
-  compressor_->done();
+  if (compressor_) compressor_->done();
   return extra_layers_ ? extra_layers_->complete(chunk_) : std::move(chunk_);
 }
 

@@ -37,7 +37,9 @@ class ChunkDecoder {
 
 class ChunkEncoder {
  public:
-  ChunkEncoder(const Envelope& envelope, std::size_t rows);  // at least one
+  // For at least one row. `standard` may give their standard fields, as without_extra_layers does.
+  ChunkEncoder(const Envelope& envelope, std::size_t rows,
+               std::span<const std::byte> standard = {});
   ChunkEncoder(const ChunkEncoder&) = delete;
   ChunkEncoder& operator=(const ChunkEncoder&) = delete;
 
@@ -49,7 +51,7 @@ class ChunkEncoder {
   bool layered_;
   std::optional<ExtraLayers> extra_layers_;
   Bytes chunk_;
-  std::shared_ptr<lazperf::las_compressor> compressor_;
+  std::shared_ptr<lazperf::las_compressor> compressor_;  // null if `standard` was given
 };
 
 }  // namespace onepath::las

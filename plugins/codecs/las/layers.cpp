@@ -65,6 +65,25 @@ std::uint32_t check_layered_head(const Envelope& envelope, std::span<const std::
   return rows;
 }
 
+Bytes without_extra_layers(const Envelope& envelope, std::span<const std::byte> chunk) {
+  const std::size_t standard_length = PointFormat::of(envelope.point_format).size;
+  const std::size_t layers =
+      layers_of(envelope).size() - (envelope.record_length - standard_length);
+  const auto count_and_sizes =
+      chunk.subspan(envelope.record_length, sizeof(std::uint32_t) * (1 + layers));
+  Unpacker unpack(count_and_sizes.subspan(sizeof(std::uint32_t)));
+  std::size_t total = 0;
+  for (std::uint32_t size = 0; !unpack.rest().empty(); total += size) unpack(size);
+
+  Bytes standard;
+  standard.reserve(standard_length + count_and_sizes.size() + total);
+  Packer pack(standard);
+  pack.append(chunk.first(standard_length));
+  pack.append(count_and_sizes);
+  pack.append(chunk.subspan(layered_head_size(envelope), total));
+  return standard;
+}
+
 PaddedLayers::PaddedLayers(const Envelope& envelope, std::span<const std::byte> chunk) {
   const std::span<const std::byte> head = chunk.first(layered_head_size(envelope));
   const std::uint32_t rows = check_layered_head(envelope, head, chunk.size());

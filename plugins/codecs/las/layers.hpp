@@ -19,6 +19,9 @@ std::size_t layered_head_size(const Envelope& envelope);
 std::uint32_t check_layered_head(const Envelope& envelope, std::span<const std::byte> head,
                                  std::uint64_t chunk_size);
 
+// The chunk as it would be if its records had no extra bytes.
+Bytes without_extra_layers(const Envelope& envelope, std::span<const std::byte> chunk);
+
 // laz-perf's input callback for a layered chunk.
 //
 // laz-perf copies each layer through the callback and then reads that copy without bounds checks,

@@ -9,6 +9,7 @@
 #include "las/fail.hpp"
 #include "las/file.hpp"
 #include "las/header.hpp"
+#include "las/point_format.hpp"
 #include "las/vlr_list.hpp"
 
 namespace onepath::las {
@@ -67,12 +68,22 @@ struct Reader::State {
     });
   }
 
-  void read_compressed(const Chunk& chunk, std::byte* records, const BlockDone& done) const {
-    const Bytes bytes = file.read(chunk.offset, chunk.size);
+  // Returns the chunk as it is in the file.
+  Bytes read_compressed(const Chunk& chunk, std::byte* records, const BlockDone& done) const {
+    Bytes bytes = file.read(chunk.offset, chunk.size);
     ChunkDecoder decoder(envelope, bytes);
     fill_blocks(chunk, records, done,
                 [&](std::uint64_t, std::span<std::byte> block) { decoder.decode(block); });
     decoder.finish();
+    return bytes;
+  }
+
+  bool has_usual_layered_chunks() const {
+    return envelope.compressed && PointFormat::of(envelope.point_format).extended &&
+           std::all_of(chunks.begin(), chunks.end(), [this](const Chunk& chunk) {
+             return chunk.rows == std::min<std::uint64_t>(usual_chunk_rows,
+                                                          envelope.point_count - chunk.first_row);
+           });
   }
 
   InputFile file;
@@ -98,16 +109,19 @@ Envelope Reader::load_envelope() const {
   return whole;
 }
 
-void Reader::read(std::byte* records, const ParallelFor& parallel_for,
-                  const BlockDone& done) const {
+CodedFields Reader::read(std::byte* records, const ParallelFor& parallel_for,
+                         const BlockDone& done) const {
   const State& state = *state_;
+  CodedFields coded(state.has_usual_layered_chunks() ? state.chunks.size() : 0);
   parallel_for(state.chunks.size(), [&](std::size_t index) {
     if (state.envelope.compressed) {
-      state.read_compressed(state.chunks[index], records, done);
+      const Bytes chunk = state.read_compressed(state.chunks[index], records, done);
+      if (!coded.empty()) coded[index] = without_extra_layers(state.envelope, chunk);
     } else {
       state.read_stored(state.chunks[index], records, done);
     }
   });
+  return coded;
 }
 
 }  // namespace onepath::las

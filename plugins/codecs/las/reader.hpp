@@ -8,6 +8,7 @@
 #include <memory>
 #include <span>
 
+#include "las/coded_fields.hpp"
 #include "las/envelope.hpp"
 #include "las/error.hpp"
 #include "las/parallel_for.hpp"
@@ -33,7 +34,8 @@ class Reader {
 
   // Fills `records`, which holds point_count * record_length bytes. Calls `done`, if given, on the
   // worker that has just filled a block, while that block is in its cache.
-  void read(std::byte* records, const ParallelFor& parallel_for, const BlockDone& done = {}) const;
+  CodedFields read(std::byte* records, const ParallelFor& parallel_for,
+                   const BlockDone& done = {}) const;
 
  private:
   struct State;

@@ -45,6 +45,8 @@ RecordAssembler::RecordAssembler(const Envelope& source, const std::byte* record
     overlays_.push_back({field, static_cast<const std::byte*>(column.data)});
   }
 
+  changes_standard_fields_ = records == nullptr || !overlays_.empty();
+
   for (const ExtraField& extra : extra_fields(source)) {
     const auto match = unplaced.find(extra.field.name);
     if (match == unplaced.end()) {

@@ -20,6 +20,7 @@ class RecordAssembler {
 
   std::uint16_t record_length() const { return static_cast<std::uint16_t>(length_); }
   std::span<const Descriptor> descriptors() const { return descriptors_; }
+  bool changes_standard_fields() const { return changes_standard_fields_; }
 
   // Fills `out` with whole records, from `first_row` on.
   void assemble(std::uint64_t first_row, std::span<std::byte> out) const;
@@ -40,6 +41,7 @@ class RecordAssembler {
   const std::byte* records_;
   std::size_t source_length_;
   std::size_t length_ = 0;
+  bool changes_standard_fields_ = false;
   std::vector<Run> runs_;
   std::vector<Overlay> overlays_;
   std::vector<Descriptor> descriptors_;

@@ -22,7 +22,6 @@ namespace {
 
 constexpr std::size_t batch_bytes = 16U << 10;  // stays in the first-level cache across columns
 constexpr std::uint32_t stored_chunk_bytes = 1U << 20;
-constexpr std::uint32_t usual_chunk_rows = 50'000;
 constexpr std::uint32_t max_chunk_bytes = 256U << 20;  // far inside the table's 32-bit sizes
 constexpr std::uint16_t vlr_signature_1_0 = 0xaabb;
 
@@ -97,7 +96,7 @@ Narrow narrow(std::uint64_t value, const char* what) {
 
 // The bytes of the chunk that holds the rows [first, end), which are added to `summary`.
 Bytes make_chunk(const Envelope& output, const RecordAssembler& assembler, std::uint64_t first,
-                 std::uint64_t end, Summary& summary) {
+                 std::uint64_t end, std::span<const std::byte> standard, Summary& summary) {
   const PointFormat& format = PointFormat::of(output.point_format);
   const std::size_t length = output.record_length;
   const std::uint64_t step = std::max<std::size_t>(1, batch_bytes / length);
@@ -116,7 +115,7 @@ Bytes make_chunk(const Envelope& output, const RecordAssembler& assembler, std::
     return chunk;
   }
   Bytes buffer(step * length);
-  ChunkEncoder encoder(output, end - first);
+  ChunkEncoder encoder(output, end - first, standard);
   for (std::uint64_t row = first; row < end; row += step) {
     encoder.encode(assemble(row, buffer.data()));
   }
@@ -124,9 +123,12 @@ Bytes make_chunk(const Envelope& output, const RecordAssembler& assembler, std::
 }
 
 Summary write_chunks(const Envelope& output, const RecordAssembler& assembler, std::uint64_t count,
-                     ChunkAppender& appender, const ParallelFor& parallel_for) {
+                     std::span<const Bytes> coded, ChunkAppender& appender,
+                     const ParallelFor& parallel_for) {
   const std::uint64_t rows = chunk_rows(output);
   std::vector<Summary> parts((count + rows - 1) / rows);
+  const bool keeps_fields = coded.size() == parts.size() && rows == usual_chunk_rows &&
+                            !assembler.changes_standard_fields();
   // Chunks are claimed in file order, whatever order the caller runs its indices in, so that few
   // are parked at a time.
   std::atomic<std::size_t> next = 0;
@@ -136,7 +138,8 @@ Summary write_chunks(const Envelope& output, const RecordAssembler& assembler, s
     try {
       const std::uint64_t first = index * rows;
       const std::uint64_t end = std::min(first + rows, count);
-      appender.add(index, make_chunk(output, assembler, first, end, parts[index]));
+      const auto standard = keeps_fields ? std::span(coded[index]) : std::span<const std::byte>();
+      appender.add(index, make_chunk(output, assembler, first, end, standard, parts[index]));
     } catch (...) {
       next = parts.size();  // every later chunk would stay parked behind this one
       throw;
@@ -152,7 +155,7 @@ Summary write_chunks(const Envelope& output, const RecordAssembler& assembler, s
 
 void write(const std::filesystem::path& path, bool compressed, const Envelope& envelope,
            const std::byte* records, std::uint64_t count, std::span<const Column> columns,
-           const ParallelFor& parallel_for) {
+           const ParallelFor& parallel_for, std::span<const Bytes> coded) {
   check_layout(envelope);
   if (envelope.version.minor < 4) narrow<std::uint32_t>(count, "the number of points");
   const RecordAssembler assembler(envelope, records, columns);
@@ -168,7 +171,7 @@ void write(const std::filesystem::path& path, bool compressed, const Envelope& e
   OutputFile file(path);
   file.write(sections.vlrs, vlrs);
   ChunkAppender appender(file, sections.points + (compressed ? table_pointer_size : 0));
-  const Summary summary = write_chunks(output, assembler, count, appender, parallel_for);
+  const Summary summary = write_chunks(output, assembler, count, coded, appender, parallel_for);
   std::uint64_t end = appender.end();
   if (compressed) {
     const Bytes table = pack_chunk_table(appender.sizes());

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 
+#include "las/coded_fields.hpp"
 #include "las/envelope.hpp"
 #include "las/error.hpp"
 #include "las/fields.hpp"
@@ -25,9 +26,12 @@ struct Column {
 // over them. A column named as a standard field overwrites it and must have its type. One named as
 // an extra field replaces it, unscaled. The others become new extra bytes, in order.
 //
+// `coded` is what Reader::read gave along with `records`, if anything. It saves encoding the
+// standard fields again, unless a column overwrites one.
+//
 // A failure can leave a partial file, which has no LAS signature.
 void write(const std::filesystem::path& path, bool compressed, const Envelope& envelope,
            const std::byte* records, std::uint64_t count, std::span<const Column> columns,
-           const ParallelFor& parallel_for);
+           const ParallelFor& parallel_for, std::span<const Bytes> coded = {});
 
 }  // namespace onepath::las

@@ -1,7 +1,8 @@
 #include "features/features.hpp"
 
-#include "features/feature.hpp"
+#include "features/request.hpp"
 #include "search/build_tree.hpp"
+#include "search/reach.hpp"
 
 namespace onepath::points {
 namespace {
@@ -65,13 +66,27 @@ void Features::plan(const Plan& plan) {
     if (std::find(added.begin(), added.end(), name) != added.end()) continue;
     result.add(added.emplace_back(name), ONEPATH_FLOAT32, {static_cast<std::int64_t>(rows)});
   }
-  plan.reserve_scratch(tree_scratch_bytes(rows));
+  reserve_tree(plan, cloud);
+  plan.allow_chunks(rows, index_name);
 
   // What a radius holds is unknown until the data is read; 50 points is usual.
   const double neighbors = plan.optional_param<double>("radius") ? 50 : plan.param<double>("k");
   const double work = static_cast<double>(rows) * (0.4 + 0.03 * neighbors);
-  plan.estimate("cpu", work * 250e-9);
-  plan.estimate("cuda", work * 2e-9 + 5e-3);
+  plan.estimate("cpu", work * 400e-9);
+  plan.estimate("cuda", work * 0.7e-9 + 0.5e-3);
+  plan.estimate("chunks", static_cast<double>(rows) * 150e-9);
+}
+
+void Features::order_rows(const Run& run, std::uint64_t* rows) {
+  const Search search(run);
+  const HostTree tree = build_tree<HostTree::fan_out>(run, search.cloud, search.metric);
+  for_each(run, tree.count, [=](std::size_t place) { rows[place] = tree.points[place].row; });
+}
+
+std::vector<Range> Features::reach(const Run& run, std::span<const Range> wanted) {
+  const Search search(run);
+  const HostTree tree = build_tree<HostTree::fan_out>(run, search.cloud, search.metric);
+  return reach_of(run, tree, wanted, search.k, search.squared_radius);
 }
 
 }  // namespace onepath::points

@@ -1,4 +1,4 @@
-// points.features: its declaration and its plan. Each path has a kernel file of its own.
+// points.features: its declaration, its plan and its reach. Each path has a kernel file of its own.
 #pragma once
 
 #include <onepath/sdk.hpp>
@@ -9,6 +9,9 @@ struct Features {
   static Declaration declare();
   static void check(const Call& call);
   static void plan(const Plan& plan);
+
+  static void order_rows(const Run& run, std::uint64_t* rows);
+  static std::vector<Range> reach(const Run& run, std::span<const Range> wanted);
 };
 
 }  // namespace onepath::points

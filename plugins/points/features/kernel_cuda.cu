@@ -5,81 +5,44 @@
 // features: no neighbour list reaches device memory. The few queries whose k-th and next neighbours
 // fall within the margin are listed, and a second kernel orders theirs exactly. Moments are exact
 // integers, and the rest is the arithmetic of feature.hpp, so the results are the CPU's.
-#include "features/request.hpp"
+#include "features/resident_kernel.hpp"
+#include "features/warp_features.cuh"
 #include "search/build_tree.hpp"
-#include "search/warp_exact.cuh"
-#include "search/warp_nearest.cuh"
 
 namespace onepath::points {
 namespace {
 
-struct Task {
-  GpuTree tree;
-  FeatureColumns columns;
-  int k;
-  std::uint32_t* unsettled_count;  // their places are in tree.spare
+// The places of the queries that float32 cannot settle.
+struct Unsettled {
+  std::uint32_t* count;  // null: every query
+  std::uint32_t* places;
 };
 
 template <int capacity>
-__global__ void __launch_bounds__(warp_size) nearest_kernel(const __grid_constant__ Task task) {
+__global__ void __launch_bounds__(warp_size)
+    nearest_kernel(const __grid_constant__ Task task, Unsettled unsettled) {
   __shared__ typename WarpNearest<capacity>::Shared shared;
-  const GpuTree& tree = task.tree;
-  const std::uint32_t leaf = blockIdx.x;
-  WarpNearest<capacity> nearest(tree, shared, leaf, task.k);
-  bool settled = nearest.search();
-  const std::uint32_t place = leaf * warp_size + lane_id();
-  if (place >= tree.count) return;
-
-  const Point query = nearest.query();
-  Moments<std::int64_t> moments;
-  double farthest = 0;
-  if (settled || nearest.seems_coincident()) {
-    nearest.for_each_neighbor([&](const Point neighbor) {
-      moments.add(neighbor, query);
-      if (task.columns.wants_distance())
-        farthest = larger(farthest, tree.metric.squared(query, neighbor));
-    });
-    settled |= moments.all_at_query();
-  }
-  if (settled) {
-    task.columns.store(query.row, moments.finish(task.k, farthest), tree.metric);
-  } else {
-    tree.spare[atomicAdd(task.unsettled_count, 1)] = place;
-  }
+  if (describe_leaf<capacity>(task, shared, blockIdx.x)) return;
+  unsettled.places[atomicAdd(unsettled.count, 1)] = blockIdx.x * warp_size + lane_id();
 }
 
-__device__ Int128 warp_sum(Int128 value) {
-  for (int gap = 1; gap < warp_size; gap *= 2) {
-    const auto high = __shfl_xor_sync(all_lanes, static_cast<std::int64_t>(value >> 64), gap);
-    const auto low = __shfl_xor_sync(all_lanes, static_cast<std::uint64_t>(value), gap);
-    value += static_cast<Int128>(high) << 64 | low;
-  }
-  return value;
-}
-
-// Takes the unsettled queries, or all of them if there is no such list. A warp searches for one
-// after another; each lane keeps one result, and then they compute their features together.
-__global__ void __launch_bounds__(warp_size) exact_kernel(const __grid_constant__ Task task) {
+// A warp searches for one query after another; each lane keeps one result, and then they compute
+// their features together.
+__global__ void __launch_bounds__(warp_size)
+    exact_kernel(const __grid_constant__ Task task, Unsettled unsettled) {
   __shared__ WarpExact::Shared shared;
   extern __shared__ Neighbor lists[];
   const GpuTree& tree = task.tree;
   WarpExact exact(tree, shared, lists, task.k);
-  const std::uint64_t count = task.unsettled_count != nullptr ? *task.unsettled_count : tree.count;
+  const std::uint64_t count = unsettled.count != nullptr ? *unsettled.count : tree.count;
 
   for (std::uint64_t item = blockIdx.x; item < count;) {
     Neighborhood own{};
     std::uint32_t own_row = 0;
     for (int keeper = 0; keeper < warp_size && item < count; ++keeper, item += gridDim.x) {
-      const std::uint32_t place = task.unsettled_count != nullptr ? tree.spare[item] : item;
-      const Point query = tree.points[place];
-      const Neighbor* found = exact.search(place);
-      Moments<Int128> moments;
-      for (int i = lane_id(); i < task.k; i += warp_size)
-        moments.add(tree.points[found[i].place], query);
-      for (Int128& sum : moments.sums) sum = warp_sum(sum);
-      if (lane_id() != keeper) continue;
-      own = moments.finish(task.k, found[task.k - 1].squared);
-      own_row = query.row;
+      const std::uint32_t place = unsettled.count != nullptr ? unsettled.places[item] : item;
+      find_exactly(task, exact, place, keeper, own);
+      if (lane_id() == keeper) own_row = tree.points[place].row;
     }
     if (own.count > 0) task.columns.store(own_row, own, tree.metric);
   }
@@ -138,7 +101,9 @@ void launch(const Run& run, Kernel kernel, std::size_t warps, std::size_t shared
 void cuda_features(const Run& run) {
   const Request request(run);
   if (request.cloud.count == 0) return;
-  Task task{build_tree<warp_size>(run, request.cloud, request.metric), request.columns, request.k};
+  Unsettled unsettled{nullptr, run.scratch<std::uint32_t>(request.cloud.count)};
+  const Task task{build_tree<warp_size>(run, request.cloud, request.metric, unsettled.places),
+                  request.columns, request.k};
   const std::size_t leaves = task.tree.leaves();
   if (request.by_radius()) {
     const bool narrow = request.squared_radius * request.cloud.count < 0x1p62;
@@ -147,17 +112,21 @@ void cuda_features(const Run& run) {
   }
 
   with_capacity_for<13, 21, 33, 65>(request.k, [&](auto capacity) {
-    task.unsettled_count = run.scratch<std::uint32_t>(1);
-    check_cuda(cudaMemsetAsync(task.unsettled_count, 0, sizeof(std::uint32_t), cuda_stream(run)),
+    unsettled.count = run.scratch<std::uint32_t>(1);
+    check_cuda(cudaMemsetAsync(unsettled.count, 0, sizeof(std::uint32_t), cuda_stream(run)),
                "clear a count");
-    launch(run, nearest_kernel<capacity>, leaves, 0, task);
+    launch(run, nearest_kernel<capacity>, leaves, 0, task, unsettled);
   });
   // The number of unsettled queries stays on the device, so the grid is one that fills any GPU.
   const std::size_t warps = std::min<std::size_t>(request.cloud.count, 1 << 14);
-  launch(run, exact_kernel, warps, 2 * request.k * sizeof(Neighbor), task);
+  launch(run, exact_kernel, warps, 2 * request.k * sizeof(Neighbor), task, unsettled);
 }
 
-ONEPATH_KERNEL("points.features", cuda_features);
+void cuda_features_of_many(std::span<const Run> runs) {
+  for (const Run& run : run_resident_kernel(runs)) cuda_features(run);
+}
+
+ONEPATH_KERNELS("points.features", cuda_features, cuda_features_of_many);
 
 }  // namespace
 }  // namespace onepath::points

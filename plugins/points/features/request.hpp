@@ -14,14 +14,8 @@ inline double squared_radius_in_units(double radius, double unit) {
   return std::min(units * units, 0x1p127);  // no distance is larger
 }
 
-struct Request {
-  explicit Request(const Run& run) : cloud(run.input()), metric(metric_of(run.input())) {
-    const auto wanted = run.param<std::vector<std::string>>("features");
-    for (int feature = 0; feature < feature_count; ++feature) {
-      const char* name = feature_names[feature];
-      if (std::find(wanted.begin(), wanted.end(), name) == wanted.end()) continue;
-      columns.of[feature] = run.output()[name].as<float>();
-    }
+struct Search {
+  explicit Search(const Run& run) : cloud(run.input()), metric(metric_of(run.input())) {
     if (const auto radius = run.optional_param<double>("radius")) {
       squared_radius = squared_radius_in_units(*radius, metric.unit);
     } else {
@@ -33,9 +27,21 @@ struct Request {
 
   Coordinates cloud;
   Metric metric;
-  FeatureColumns columns{};
   int k = 0;  // at most the number of points
   double squared_radius = 0;
+};
+
+struct Request : Search {
+  explicit Request(const Run& run) : Search(run) {
+    const auto wanted = run.param<std::vector<std::string>>("features");
+    for (int feature = 0; feature < feature_count; ++feature) {
+      const char* name = feature_names[feature];
+      if (std::find(wanted.begin(), wanted.end(), name) == wanted.end()) continue;
+      columns.of[feature] = run.output()[name].as<float>();
+    }
+  }
+
+  FeatureColumns columns{};
 };
 
 }  // namespace onepath::points

@@ -2,6 +2,7 @@
 //
 // The records travel whole, in one buffer. A column is unpacked from them only if a step reads it,
 // and is marked as long as it is merely a copy. The writer lays the unmarked ones over the records.
+// The records have the mark too, as long as they are those that the coded fields belong to.
 #pragma once
 
 #include <onepath/sdk.hpp>
@@ -15,6 +16,7 @@ namespace onepath::points {
 
 inline constexpr const char* records_buffer = "@las.records";
 inline constexpr const char* envelope_attachment = "@las.envelope";  // a las::Envelope
+inline constexpr const char* coded_attachment = "@las.coded";        // a las::CodedFields
 inline constexpr const char* in_records_attribute = "@las.in_records";
 
 // In the order of las::Type.

@@ -60,6 +60,7 @@ struct Read {
     describe_file(cloud, file);
     for (const las::Field& field : columns_of(file)) describe_column(cloud, field, rows);
     cloud.add(records_buffer, ONEPATH_UINT8, {rows, file.record_length});
+    cloud.set_attribute(records_buffer, in_records_attribute, true);
     plan.count_items(file.point_count);
     plan.estimate("cpu", static_cast<double>(rows) * (file.compressed ? 350e-9 : 30e-9));
   }
@@ -84,12 +85,16 @@ struct Read {
 
     auto* records = planned.data() != nullptr ? static_cast<std::byte*>(planned.data())
                                               : run.scratch<std::byte>(planned.size());
-    reader.read(records, codec_threads(run), [&](std::uint64_t first, std::uint64_t rows) {
+    auto coded = std::make_unique<las::CodedFields>();
+    *coded = reader.read(records, codec_threads(run), [&](std::uint64_t first, std::uint64_t rows) {
       for (const auto& [field, column] : wanted) {
         las::extract(field, records + first * length, length, rows, column + first * field.size());
       }
     });
     cloud.attach(envelope_attachment, std::move(file));
+    std::size_t coded_bytes = 0;
+    for (const las::Bytes& chunk : *coded) coded_bytes += chunk.size();
+    cloud.attach(coded_attachment, std::move(coded), coded_bytes);
   }
 };
 

@@ -36,6 +36,13 @@ las::Envelope envelope_of(const Value& cloud) {
   return file;
 }
 
+std::span<const las::Bytes> coded_fields_of(const Value& cloud) {
+  const auto* coded = cloud.attachment<las::CodedFields>(coded_attachment);
+  const bool is_current = coded != nullptr && cloud.has(records_buffer) &&
+                          cloud[records_buffer].attribute<bool>(in_records_attribute).has_value();
+  return is_current ? *coded : std::span<const las::Bytes>();
+}
+
 struct Write {
   static Declaration declare() {
     return {.name = "points.write",
@@ -62,6 +69,7 @@ struct Write {
         throw Error("'" + name + "' has a scale or an offset, which only x, y and z may have");
       }
     }
+    plan.estimate("cpu", static_cast<double>(rows) * (plan.extension() == "laz" ? 500e-9 : 60e-9));
   }
 
   static void run(const Run& run) {
@@ -72,7 +80,8 @@ struct Write {
     }
     const void* records = cloud.has(records_buffer) ? cloud[records_buffer].data() : nullptr;
     las::write(run.path(), run.extension() == "laz", envelope_of(cloud),
-               static_cast<const std::byte*>(records), count(cloud), columns, codec_threads(run));
+               static_cast<const std::byte*>(records), count(cloud), columns, codec_threads(run),
+               coded_fields_of(cloud));
   }
 };
 

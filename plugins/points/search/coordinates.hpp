@@ -11,6 +11,7 @@
 namespace onepath::points {
 
 struct Coordinates {
+  Coordinates() = default;
   explicit Coordinates(const Value& cloud)
       : axes{cloud["x"].as<const std::int32_t>(), cloud["y"].as<const std::int32_t>(),
              cloud["z"].as<const std::int32_t>()},

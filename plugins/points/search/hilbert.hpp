@@ -2,9 +2,9 @@
 // of consecutive points makes a compact leaf.
 #pragma once
 
-#include <onepath/sdk/for_each.hpp>
-
 #include <cstdint>
+
+#include "search/grid.hpp"
 
 namespace onepath::points {
 
@@ -17,18 +17,17 @@ class HilbertCurve {
   static constexpr int digits_per_word = 64 / digit_bits;
   static constexpr std::size_t table_size = std::size_t{24} << digit_bits;
 
-  // `table` holds table_entry(i) for each i.
-  explicit HilbertCurve(const std::uint16_t* table) : table_(table) {}
-
   // The digits of a position, from below `end_digit` down to `first_digit`: the last word's worth.
-  ONEPATH_INLINE std::uint64_t word(const std::uint64_t (&cell)[3], int first_digit,
-                                    int end_digit) const {
+  // lookup(i) gives table_entry(i).
+  template <class Lookup>
+  static ONEPATH_INLINE std::uint64_t word(const std::uint64_t (&cell)[3], int first_digit,
+                                           int end_digit, Lookup lookup) {
     std::uint64_t digits = 0;
     unsigned entry = 0;
     for (int digit = end_digit - 1; digit >= first_digit; --digit) {
       const int shift = digit * digit_levels;
       const auto part = [&](int axis) { return static_cast<unsigned>(cell[axis] >> shift) & 7; };
-      entry = table_[(entry & ~digit_mask) | part(0) | part(1) << 3 | part(2) << 6];
+      entry = lookup((entry & ~digit_mask) | part(0) | part(1) << 3 | part(2) << 6);
       digits = digits << digit_bits | (entry & digit_mask);
     }
     return digits & ~(~std::uint64_t{0} << (digits_per_word * digit_bits));
@@ -61,8 +60,32 @@ class HilbertCurve {
   static ONEPATH_INLINE unsigned rotate_left(unsigned corner, unsigned by) {
     return (corner << by | corner >> (3 - by)) & 7;
   }
+};
 
-  const std::uint16_t* table_;
+// Cubes as wide as the finest scale, from the lowest corner of a cloud's bounds.
+struct Cells {
+  ONEPATH_INLINE Cells(const Box& bounds, const Metric& metric) : origin(bounds.low) {
+    const float* steps = metric.narrow_step;
+    const double finest = std::min(steps[0], std::min(steps[1], steps[2]));
+    for (int axis = 0; axis < 3; ++axis) per_step[axis] = steps[axis] / finest;
+    std::uint64_t extent = along(0, bounds.high) | along(1, bounds.high) | along(2, bounds.high);
+    while ((extent >>= HilbertCurve::digit_levels) != 0) ++digits;
+  }
+
+  ONEPATH_INLINE std::uint64_t along(int axis, const Point& point) const {
+    const double steps = static_cast<double>(point.at[axis]) - origin.at[axis];
+    return static_cast<std::int64_t>(steps * per_step[axis]);
+  }
+
+  template <class Lookup>
+  ONEPATH_INLINE std::uint64_t word(const Point& point, int first_digit, Lookup lookup) const {
+    const std::uint64_t cell[3] = {along(0, point), along(1, point), along(2, point)};
+    return HilbertCurve::word(cell, first_digit, digits, lookup);
+  }
+
+  Point origin;
+  double per_step[3]{};
+  int digits = 1;  // of a position
 };
 
 }  // namespace onepath::points

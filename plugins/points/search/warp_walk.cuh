@@ -10,8 +10,8 @@ inline constexpr int warp_size = 32;
 inline constexpr unsigned all_lanes = 0xffffffff;
 using GpuTree = Tree<warp_size>;
 
-// A block is one warp. Warps that finish early then free their place at once, and the compiler can
-// tell what is uniform across the lanes.
+// A block is one warp wide. Most are one warp high too: warps that finish early then free their
+// place at once, and the compiler can tell what is uniform across the lanes.
 __device__ inline int lane_id() { return static_cast<int>(threadIdx.x); }
 
 // How many lanes before this one are set in `ballot`.

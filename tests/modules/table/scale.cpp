@@ -28,6 +28,7 @@ struct Scale {
     const Buffer from = plan.input().read(plan.param<std::string>("from"));
     plan.output().inherit(plan.input());
     plan.output().add(plan.param<std::string>("to"), ONEPATH_FLOAT64, from.shape());
+    plan.allow_chunks(from.size());
   }
 
   // Not `const Run& run`: nvcc names a shared lambda after its function, which that would hide.

@@ -57,4 +57,5 @@ CUPY = Library(
     ],
     prepare,
     trial_points=2_000_000,
+    wrong_share=0.03,
 )

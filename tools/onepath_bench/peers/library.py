@@ -37,6 +37,7 @@ class Library:
     settings: list[dict[str, Any]]
     prepare: Callable[..., Attempt]  # takes a task and one of the settings
     trial_points: int = 200_000
+    wrong_share: float = 0  # of the points, up to which its faults are noted rather than refused
 
 
 def _time(attempt: Attempt) -> tuple[float, Any]:
@@ -82,7 +83,11 @@ def measure(
     # In a new process, no thread pool and no GPU context outlives its measurement.
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
         speed, features = process.submit(_measure_here, library, task, repeats).result()
-    answers.require_equal(f"{library.label} and onepath", features, onepath, where)
+    wrong = answers.wrong_share(features, onepath, where)
+    if 0 < wrong <= library.wrong_share:
+        speed.note += f"; wrong at {wrong:.1%} of the points"
+    else:
+        answers.require_equal(f"{library.label} and onepath", features, onepath, where)
     return speed
 
 

@@ -23,6 +23,7 @@ typedef struct onepath_transfer {
   onepath_status (*download)(onepath_stream* stream, const onepath_copy* copies, size_t count);
   /* Called from inside a kernel: waits for the work that it has queued, then copies. */
   onepath_status (*read_back)(onepath_stream* stream, const onepath_copy* copy);
+  /* For all devices of the backend. The memory has at least 2 MiB, and pages of its own. */
   onepath_status (*pin)(int32_t device, void* memory, size_t bytes);
   void (*unpin)(int32_t device, void* memory);
 } onepath_transfer;
@@ -55,6 +56,7 @@ typedef struct onepath_backend {
   const char* flavour; /* of the kernels that it runs: "cpu", "cuda" */
   uint32_t flags;
   double startup_seconds;           /* what the planner may expect of `open` and a first stream */
+  double exit_seconds;              /* and how much longer the process then takes to end */
   const onepath_transfer* transfer; /* NULL when its memory is the host's */
 
   onepath_status (*open)(int32_t* device_count);
@@ -62,6 +64,7 @@ typedef struct onepath_backend {
   /* Gives at least "name", a string. */
   onepath_status (*describe)(int32_t device, onepath_property_sink* sink, void* context);
 
+  /* What onepath may allocate, leaving the driver and kernels what they need besides. */
   onepath_status (*free_memory)(int32_t device, size_t* bytes);
   onepath_status (*allocate)(int32_t device, size_t bytes, void** memory); /* aligned to 256 */
   void (*release)(int32_t device, void* memory, size_t bytes); /* no queued work may still use it */
@@ -81,7 +84,8 @@ typedef struct onepath_backend {
   onepath_status (*synchronize_event)(onepath_event* event);
   onepath_status (*elapsed_ms)(onepath_event* start, onepath_event* end, double* milliseconds);
 
-  /* Only the backend named "cpu" needs this. `body` does not fail: it is the host's own. */
+  /* Only the backend named "cpu" needs this. `body` does not fail: it is the host's own, and may
+   * keep its thread for a whole run. */
   void (*parallel_for)(int32_t threads, size_t count, void (*body)(void* context, size_t index),
                        void* context);
 } onepath_backend;

@@ -55,7 +55,8 @@ typedef struct onepath_host {
   /* Planning. Only the buffers that some step reads are loaded, uploaded or downloaded. */
   onepath_status (*read)(onepath_call* call, const onepath_value* input, const char* buffer);
   onepath_status (*reserve_scratch)(onepath_call* call, size_t bytes);
-  /* The expected time on one CPU thread, or on a whole device of another flavour. */
+  /* The expected time on one CPU thread, or on a whole device of another flavour. The flavour
+   * "chunks" takes the time of `order_rows` and `reach`, on one CPU thread. */
   onepath_status (*estimate)(onepath_call* call, const char* flavour, double seconds);
   /* Any flavour but "cpu". */
   onepath_status (*rule_out)(onepath_call* call, const char* flavour, const char* reason);
@@ -78,6 +79,21 @@ typedef struct onepath_host {
   onepath_status (*progress)(onepath_call* call, double fraction); /* may be ONEPATH_CANCELLED */
   onepath_status (*warn)(onepath_call* call, const char* message);
   onepath_status (*set_result)(onepath_call* call, const char* name, const onepath_datum* datum);
+
+  /* Derived data, such as a spatial index: the backend's memory, filled from the NULL-terminated
+   * `buffers` of one input alone. The steps of a job that reserve one name for the same buffers
+   * share it. A kernel that finds `*is_filled` 0 must fill it. */
+  onepath_status (*reserve_derived)(onepath_call* call, const char* name,
+                                    const onepath_value* input, const char* const* buffers,
+                                    size_t bytes);
+  onepath_status (*derived)(onepath_call* call, const char* name, void** memory,
+                            int32_t* is_filled);
+
+  /* In a plan: the first input is a table of `rows` rows, and each buffer that the step adds has
+   * as many. The step may be run on some of the rows, in their order, and gives the same bytes for
+   * each row whose reach is among them. With `index` NULL a row reaches only itself. Otherwise
+   * that names the derived data by which the operator's `order_rows` and `reach` tell. */
+  onepath_status (*allow_chunks)(onepath_call* call, uint64_t rows, const char* index);
 } onepath_host;
 
 #endif

@@ -4,7 +4,8 @@
 
 #include <onepath/abi/types.h>
 
-/* One step of one job. onepath owns it, and it is valid until the function that got it returns. */
+/* One step of one job. onepath owns it, and it is valid until the function that got it returns.
+ * Jobs run side by side, so any function of a plugin may be called from several threads at once. */
 typedef struct onepath_call {
   size_t struct_size;
   size_t input_count;
@@ -69,6 +70,8 @@ enum {
   ONEPATH_OPERATOR_DYNAMIC_OUTPUTS = 8
 };
 
+typedef onepath_status onepath_range_sink(void* context, const onepath_range* ranges, size_t count);
+
 typedef struct onepath_operator {
   size_t struct_size;
   const char* name;
@@ -89,6 +92,15 @@ typedef struct onepath_operator {
   const char* const* extensions; /* lower case, no dot; NULL for a reader with no file */
   const char* default_path;      /* writers; NULL means "{name}" */
   int32_t (*recognizes)(const uint8_t* head, size_t size); /* readers' content test; may be NULL */
+
+  /* For a plan that gives `allow_chunks` an index; NULL otherwise. Both run on the host, like a CPU
+   * kernel that sees the whole input and has no output.
+   * `order_rows` lists every row once, so that a stretch of the list makes a compact chunk. The
+   * list follows from the index alone. `reach` gives the sink places in that list, in any order,
+   * which hold at least the rows that the results at the places `wanted` depend on. */
+  onepath_status (*order_rows)(onepath_call* call, uint64_t* rows);
+  onepath_status (*reach)(onepath_call* call, const onepath_range* wanted, size_t count,
+                          onepath_range_sink* sink, void* context);
 } onepath_operator;
 
 /* Its flavour is that of its library. Readers and writers have only a CPU kernel. A kernel may
@@ -97,6 +109,9 @@ typedef struct onepath_kernel {
   size_t struct_size;
   const char* operator_name;
   onepath_call_function* run;
+  /* Does what `run` would for each of several small jobs, which have one stream. If it fails, each
+   * job is tried again alone. May be NULL. */
+  onepath_status (*run_many)(onepath_call* const* calls, size_t count);
 } onepath_kernel;
 
 #endif

@@ -10,8 +10,8 @@ typedef int32_t onepath_status;
 enum {
   ONEPATH_OK = 0,
   ONEPATH_FAILED = 1,        /* would fail on any path, so the job is not tried again */
-  ONEPATH_OUT_OF_MEMORY = 2, /* under `auto`, a job on a device runs again on the CPU */
-  ONEPATH_DEVICE_FAULT = 3,  /* likewise */
+  ONEPATH_OUT_OF_MEMORY = 2, /* on a device, the job is tried again in less memory */
+  ONEPATH_DEVICE_FAULT = 3,  /* the device is lost, and gets no more work */
   ONEPATH_UNAVAILABLE = 4,   /* a driver, device or library is missing */
   ONEPATH_CANCELLED = 5
 };
@@ -72,6 +72,12 @@ typedef struct onepath_value onepath_value;
 
 /* One item of a parallel loop. */
 typedef onepath_status onepath_loop_body(void* context, size_t index);
+
+/* The places from `begin` up to, but not including, `end`. */
+typedef struct onepath_range {
+  uint64_t begin;
+  uint64_t end;
+} onepath_range;
 
 typedef void onepath_release(void* object);
 

@@ -10,6 +10,8 @@
 
 namespace onepath {
 
+using Range = onepath_range;
+
 class Call {
  public:
   explicit Call(onepath_call* call) : call_(call) {}
@@ -65,6 +67,24 @@ class Plan : public Call {
   void rule_out(const char* flavour, const std::string& reason) const {
     check(host->rule_out(handle(), flavour, reason.c_str()));
   }
+
+  // Memory that is filled from those buffers alone. Steps that name the same ones share it.
+  void reserve_derived(const char* name, const Value& input, std::vector<const char*> buffers,
+                       std::size_t bytes) const {
+    buffers.push_back(nullptr);
+    check(host->reserve_derived(handle(), name, input.handle(), buffers.data(), bytes));
+  }
+
+  // The step may run on some of its input's `rows` at a time. Without an `index`, each row of the
+  // result depends on that row alone. With one, the operator has `order_rows` and `reach`.
+  void allow_chunks(std::size_t rows, const char* index = nullptr) const {
+    check(host->allow_chunks(handle(), rows, index));
+  }
+};
+
+struct Derived {
+  void* memory;
+  bool is_filled;  // by an earlier step; otherwise this one must fill it
 };
 
 class Run : public Call {
@@ -80,6 +100,13 @@ class Run : public Call {
     void* memory = nullptr;
     check(host->scratch(handle(), count * sizeof(T), &memory));
     return static_cast<T*>(memory);
+  }
+
+  Derived derived(const char* name) const {
+    void* memory = nullptr;
+    std::int32_t is_filled = 0;
+    check(host->derived(handle(), name, &memory, &is_filled));
+    return {memory, is_filled != 0};
   }
 
   // Waits for the work queued so far, and fetches one small object from the backend's memory.

@@ -34,11 +34,12 @@ class ModuleTables {
 
   // These run before the entry point, where nothing could report an error. So they only take note.
   void add_operator(Declare declare, const onepath_operator& functions,
-                    onepath_call_function* run) {
-    pending_.push_back({declare, functions, run});
+                    const onepath_kernel& kernel) {
+    pending_.push_back({declare, functions, kernel});
   }
-  void add_kernel(const char* operator_name, onepath_call_function* run) {
-    kernels_.add({sizeof(onepath_kernel), operator_name, run});
+  void add_kernel(const char* operator_name, onepath_kernel kernel) {
+    kernel.operator_name = operator_name;
+    kernels_.add(kernel);
   }
 
   const onepath_module* module(const char* name, const char* version) {
@@ -52,7 +53,7 @@ class ModuleTables {
   struct Pending {
     Declare declare;
     onepath_operator functions;
-    onepath_call_function* run;
+    onepath_kernel kernel;
   };
 
   static std::uint32_t flag(bool set, std::uint32_t bit) { return set ? bit : 0; }
@@ -110,7 +111,7 @@ class ModuleTables {
     op.extensions = strings(declared.extensions);
     op.default_path = or_null(declared.default_path);
     operators_.add(op);
-    if (pending.run != nullptr) add_kernel(op.name, pending.run);
+    if (pending.kernel.run != nullptr) add_kernel(op.name, pending.kernel);
   }
 
   std::deque<Pending> pending_;
@@ -128,6 +129,25 @@ onepath_status enter(onepath_call* call) noexcept {
   return guarded([call] { function(Context(call)); });
 }
 
+template <void (*function)(std::span<const Run>)>
+onepath_status enter_many(onepath_call* const* calls, std::size_t count) noexcept {
+  return guarded([=] { function(std::vector<Run>(calls, calls + count)); });
+}
+
+template <class Operator>
+onepath_status enter_order_rows(onepath_call* call, std::uint64_t* rows) noexcept {
+  return guarded([=] { Operator::order_rows(Run(call), rows); });
+}
+
+template <class Operator>
+onepath_status enter_reach(onepath_call* call, const Range* wanted, std::size_t count,
+                           onepath_range_sink* sink, void* context) noexcept {
+  return guarded([=] {
+    const std::vector<Range> reached = Operator::reach(Run(call), std::span(wanted, count));
+    check(sink(context, reached.data(), reached.size()));
+  });
+}
+
 template <class Operator>
 bool register_operator() {
   onepath_operator functions{sizeof functions};
@@ -138,23 +158,36 @@ bool register_operator() {
       return Operator::recognizes(std::as_bytes(std::span(head, size)));
     };
   }
-  onepath_call_function* run = nullptr;
-  if constexpr (requires { Operator::run; }) run = enter<Run, Operator::run>;
-  ModuleTables::instance().add_operator(Operator::declare, functions, run);
+  if constexpr (requires { Operator::reach; }) {
+    functions.order_rows = enter_order_rows<Operator>;
+    functions.reach = enter_reach<Operator>;
+  }
+  onepath_kernel kernel{sizeof kernel};
+  if constexpr (requires { Operator::run; }) kernel.run = enter<Run, Operator::run>;
+  if constexpr (requires { Operator::run_many; }) kernel.run_many = enter_many<Operator::run_many>;
+  ModuleTables::instance().add_operator(Operator::declare, functions, kernel);
   return true;
 }
 
 template <void (*run)(const Run&)>
 bool register_kernel(const char* operator_name) {
-  ModuleTables::instance().add_kernel(operator_name, enter<Run, run>);
+  ModuleTables::instance().add_kernel(operator_name,
+                                      {sizeof(onepath_kernel), nullptr, enter<Run, run>});
+  return true;
+}
+
+template <void (*run)(const Run&), void (*run_many)(std::span<const Run>)>
+bool register_kernels(const char* operator_name) {
+  ModuleTables::instance().add_kernel(
+      operator_name, {sizeof(onepath_kernel), nullptr, enter<Run, run>, enter_many<run_many>});
   return true;
 }
 
 }  // namespace onepath::detail
 
-// Registers a struct with the static functions `declare` and `plan`, and optionally `run`, `check`
-// and `recognizes`. Where `run` holds an ONEPATH_SHARED lambda, nvcc needs its parameter to have
-// another name than `run`.
+// Registers a struct with the static functions `declare` and `plan`, and optionally `run`,
+// `run_many`, `check`, `recognizes`, and `order_rows` with `reach`. Where `run` holds an
+// ONEPATH_SHARED lambda, nvcc needs its parameter to have another name than `run`.
 #define ONEPATH_OPERATOR(Operator)                    \
   [[maybe_unused]] const bool registered_##Operator = \
       ::onepath::detail::register_operator<Operator>()
@@ -163,6 +196,11 @@ bool register_kernel(const char* operator_name) {
 #define ONEPATH_KERNEL(operator_name, function)       \
   [[maybe_unused]] const bool registered_##function = \
       ::onepath::detail::register_kernel<function>(operator_name)
+
+// The same, along with `void many(std::span<const Run>)`, which takes several small jobs at once.
+#define ONEPATH_KERNELS(operator_name, function, many) \
+  [[maybe_unused]] const bool registered_##function =  \
+      ::onepath::detail::register_kernels<function, many>(operator_name)
 
 // The CMake function onepath_add_plugin defines the name and the version.
 #ifdef ONEPATH_PLUGIN_NAME

@@ -15,7 +15,7 @@ namespace onepath {
 
 // Scratch memory that `sort` needs, at most.
 constexpr std::size_t sort_scratch_bytes(std::size_t count) {
-  return count + (std::size_t{1} << 20);
+  return count + (std::size_t{1} << 16);
 }
 
 // Sorts `count` keys, all below 2^bits, and their rows along with them. Equal keys keep their

@@ -1,0 +1,55 @@
+#include "batch/admission.hpp"
+
+#include "job/convoy.hpp"
+
+namespace onepath::core {
+
+void Admission::Ticket::wait(std::size_t bytes, const Fleet& fleet) {
+  std::unique_lock lock(admission_.mutex_);
+  admission_.changed_.wait(lock, [&] {
+    return admission_.first_in_line_ == number_ && admission_.has_room_for(bytes, fleet);
+  });
+  bytes_ = bytes;
+  admission_.bytes_ += bytes;
+  ++admission_.in_flight_;
+  admission_.leave_line(number_);
+}
+
+Admission::Ticket::~Ticket() {
+  const std::lock_guard lock(admission_.mutex_);
+  if (bytes_) {
+    admission_.bytes_ -= *bytes_;
+    --admission_.in_flight_;
+    admission_.changed_.notify_all();
+  } else {
+    admission_.leave_line(number_);
+  }
+}
+
+void Admission::leave_line(std::size_t number) {
+  left_early_.insert(number);
+  while (left_early_.erase(first_in_line_) > 0) ++first_in_line_;
+  changed_.notify_all();
+}
+
+// A large job keeps all threads busy by itself, so more of them only fill the gaps: one reads, one
+// writes, and one is on each stream. Small jobs need one for each thread, and enough for a convoy.
+bool Admission::has_room_for(std::size_t bytes, const Fleet& fleet) const {
+  constexpr std::size_t small_bytes_per_thread = std::size_t{128} << 20;
+  if (in_flight_ == 0) return true;
+  const std::size_t total = bytes_ + bytes;
+  const Settings& settings = runtime_.settings();
+  if (total > runtime_.host_limit()) return false;
+  if (settings.jobs > 0) return in_flight_ < settings.jobs;
+
+  const auto threads = static_cast<std::size_t>(settings.threads);
+  std::size_t most = std::min<std::size_t>(threads, 2);
+  std::size_t most_small = threads + most - 1;
+  if (fleet.backend().has_own_memory()) {
+    most = 2 + std::max<std::size_t>(fleet.size(), 1) * fleet.streams_per_device();
+    most_small = threads + most + (bytes <= Convoy::most_bytes_each ? Convoy::most_jobs : 0);
+  }
+  return in_flight_ < (total <= threads * small_bytes_per_thread ? most_small : most);
+}
+
+}  // namespace onepath::core

@@ -1,0 +1,47 @@
+// Lets jobs start, in their order, when there is host memory for them and a reason to.
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <set>
+
+#include "runtime/runtime.hpp"
+
+namespace onepath::core {
+
+// Thread-safe. A job that is larger than the whole limit starts when no other is in flight.
+class Admission {
+ public:
+  // One job's place in the line, and then in flight. Each number from 0 must get one.
+  class Ticket {
+   public:
+    Ticket(Admission& admission, std::size_t number) : admission_(admission), number_(number) {}
+    Ticket(const Ticket&) = delete;
+    Ticket& operator=(const Ticket&) = delete;
+    ~Ticket();
+
+    // `fleet` is the one that the job is likely to compute on.
+    void wait(std::size_t bytes, const Fleet& fleet);
+
+   private:
+    Admission& admission_;
+    const std::size_t number_;
+    std::optional<std::size_t> bytes_;
+  };
+
+  explicit Admission(const Runtime& runtime) : runtime_(runtime) {}
+
+ private:
+  bool has_room_for(std::size_t bytes, const Fleet& fleet) const;
+  void leave_line(std::size_t number);
+
+  const Runtime& runtime_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::size_t first_in_line_ = 0;
+  std::set<std::size_t> left_early_;
+  std::size_t in_flight_ = 0;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace onepath::core

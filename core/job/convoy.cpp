@@ -1,0 +1,73 @@
+#include "job/convoy.hpp"
+
+#include <list>
+
+#include "errors.hpp"
+#include "job/pass.hpp"
+
+namespace onepath::core {
+
+Convoy::Outcome Convoy::run(JobPlan& plan) {
+  const JobContext& context = plan.context();
+  if (!context.runtime.settings().optimizations.shared_transfers) return Outcome::not_small;
+  const std::size_t claim =
+      std::min(fleet_.room() / fleet_.streams_per_device(), most_jobs * most_bytes_each);
+  // Buffers that are packed together may round up to an eighth more than they would apart.
+  Member self{plan, device_bytes(plan) / 8 * 9};
+  if (context.pipeline.passes.size() != 1 || self.bytes > std::min(claim / 2, most_bytes_each)) {
+    return Outcome::not_small;
+  }
+
+  std::unique_lock lock(mutex_);
+  line_.push_back(&self);
+  self.changed.wait(lock, [&] {
+    return self.state == Member::State::waiting ? line_.front() == &self
+                                                : self.state != Member::State::taken;
+  });
+  if (self.state == Member::State::waiting) lead(claim, lock);
+  if (self.failure) std::rethrow_exception(self.failure);
+  return self.state == Member::State::done ? Outcome::done : Outcome::group_failed;
+}
+
+std::vector<Convoy::Member*> Convoy::take_group(std::size_t claim) {
+  std::vector<Member*> group;
+  do {
+    claim -= std::min(claim, line_.front()->bytes);
+    group.push_back(line_.front());
+    group.back()->state = Member::State::taken;
+    line_.pop_front();
+  } while (!line_.empty() && group.size() < most_jobs && line_.front()->bytes <= claim);
+  if (!line_.empty()) line_.front()->changed.notify_one();
+  return group;
+}
+
+void Convoy::lead(std::size_t claim, std::unique_lock<std::mutex>& lock) {
+  std::vector<Member*> group;
+  lock.unlock();
+  const onepath_status status = guarded([&] {
+    Lease lease = fleet_.lease(claim);
+    {
+      const std::lock_guard taking(mutex_);
+      group = take_group(claim);
+    }
+    std::list<Workspace> workspaces;
+    std::vector<Share> shares;
+    for (const Member* member : group) {
+      Workspace& workspace = workspaces.emplace_back(member->plan.context().log, lease.device());
+      shares.push_back(Share::of_job(member->plan, workspace, member->plan.pipeline().passes[0]));
+    }
+    run_pass(lease, group[0]->plan.pipeline().passes[0].computes, shares);
+  });
+  lock.lock();
+  if (group.empty()) group = take_group(0);  // there was no lease
+  const bool is_for_all = group.size() == 1 || status == ONEPATH_DEVICE_FAULT;
+  for (Member* member : group) {
+    member->state = status == ONEPATH_OK ? Member::State::done : Member::State::failed;
+    if (status != ONEPATH_OK && is_for_all) {
+      member->failure = std::make_exception_ptr(Error(host->last_error(), status));
+    }
+    member->changed.notify_one();
+  }
+}
+
+}  // namespace onepath::core

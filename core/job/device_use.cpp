@@ -1,0 +1,45 @@
+#include "job/device_use.hpp"
+
+#include "job/cutter.hpp"
+
+namespace onepath::core {
+namespace {
+
+TransferTotals copies_of(StorageList storages, std::size_t batches) {
+  std::erase_if(storages, [](const auto& storage) { return storage->is_shared; });
+  return {storages.empty() ? 0 : batches, total_bytes(storages)};
+}
+
+std::size_t count_chunks(const JobPlan& plan, Steps computes, Fleet& fleet) {
+  const Table table = Table::of(plan);
+  std::uint64_t rows = table.rows_within(plan, computes, fleet.room() / fleet.streams_per_device());
+  if (rows == 0) rows = table.rows_within(plan, computes, fleet.room());
+  return rows == 0 ? table.rows : (table.rows + rows - 1) / rows;
+}
+
+}  // namespace
+
+DeviceUse foresee_device_use(const JobPlan& plan, Fleet& fleet) {
+  DeviceUse use{.bytes = device_bytes(plan)};
+  const bool fits = use.bytes <= fleet.room();
+  if (fits) {
+    use.uploads = copies_of(all_uploads(plan), 1);
+  } else {
+    use = {.chunks = 0, .bytes = fleet.room()};
+  }
+  std::set<std::shared_ptr<Storage>> on_host;
+  for (const Pass& pass : plan.pipeline().passes) {
+    const std::vector<std::size_t> computes = computes_of_chunks(plan.pipeline(), pass);
+    StorageList downloads = passed_between(plan, computes, pass.writers);
+    std::erase_if(downloads, [&](const auto& storage) { return !on_host.insert(storage).second; });
+    if (pass.computes.empty() && downloads.empty()) continue;
+    const std::size_t chunks = fits ? 1 : count_chunks(plan, computes, fleet);
+    use.downloads += copies_of(downloads, chunks);
+    if (fits) continue;
+    use.chunks += chunks;
+    use.uploads += copies_of(uploads_for(plan, computes), chunks);
+  }
+  return use;
+}
+
+}  // namespace onepath::core

@@ -1,0 +1,271 @@
+#include "job/pass.hpp"
+
+#include <fmt/core.h>
+
+#include "errors.hpp"
+#include "runtime/transfer.hpp"
+
+namespace onepath::core {
+namespace {
+
+class PassRun {
+ public:
+  PassRun(Lease& lease, Steps computes, std::span<const Share> shares)
+      : computes_(computes),
+        shares_(shares),
+        leader_(shares[0].plan.context()),
+        device_(lease.device()),
+        stream_(lease.stream()) {}
+  PassRun(const PassRun&) = delete;
+  PassRun& operator=(const PassRun&) = delete;
+
+  // Whatever queued work uses is thus safe on every way out.
+  ~PassRun() {
+    guarded([this] { stream_.synchronize(); });  // a failure here follows one that is on its way up
+    device_.pool().settle(stream_);
+    for (const Share& share : shares_) share.workspace.release_scratch();
+  }
+
+  void run() {
+    if (!device_.is_host()) {
+      for (const Share& share : shares_) fetch_shared(share);
+      upload();
+    }
+    compute();
+    const std::vector<StorageList> downloads = list_downloads();
+    if (!device_.is_host()) download(downloads);
+    stream_.synchronize();
+    note_steps();
+    if (!device_.is_host()) note_device(downloads);
+  }
+
+ private:
+  static JobLog& log_of(const Share& share) { return share.plan.context().log; }
+
+  // A buffer that was not loaded stays absent, and the step that asks for it is refused.
+  static StorageList own_uploads(const Share& share) {
+    StorageList storages = share.uploads;
+    std::erase_if(storages, [](const auto& one) { return one->is_shared || one->host == nullptr; });
+    return storages;
+  }
+
+  void queue(std::optional<Transfer>& transfer, Activity direction, std::vector<Placed> buffers) {
+    if (buffers.empty()) return;
+    transfer.emplace(leader_.runtime, device_, direction, std::move(buffers), leader_.log.number());
+    transfer->queue(stream_);
+  }
+
+  // It waits for its upload, so that no job finds in the cache what may yet fail to arrive.
+  void fetch_shared(const Share& share) {
+    const auto is_shared = [](const auto& storage) { return storage->is_shared; };
+    if (std::none_of(share.uploads.begin(), share.uploads.end(), is_shared)) return;
+    DeviceCache& cache = device_.cache();
+    const std::lock_guard lock(cache.filling());
+    std::vector<Placed> missing;
+    for (const auto& storage : share.uploads) {
+      if (!storage->is_shared) continue;
+      if (Memory memory = cache.find(*storage)) share.workspace.place(*storage, std::move(memory));
+    }
+    for (const auto& storage : share.uploads) {
+      if (!storage->is_shared || share.workspace.memory_of(*storage)) continue;
+      share.workspace.allocate(*storage);
+      missing.push_back({storage, share.workspace.memory_of(*storage)});
+    }
+    if (!missing.empty()) {
+      queue(shared_upload_, Activity::upload, missing);
+      stream_.synchronize();
+      leader_.log.timeline().add(shared_upload_->finish());
+      shared_upload_.reset();
+    }
+    CacheTotals counts{.hits = missing.empty() ? 1U : 0U, .misses = missing.empty() ? 0U : 1U};
+    for (const Placed& buffer : missing) {
+      if (cache.insert(*buffer.storage, buffer.on_device)) continue;
+      counts.reloads = 1;
+      counts.reloaded_bytes += buffer.storage->bytes;
+    }
+    leader_.log.timeline().add(counts);
+  }
+
+  // `list(share)` says what each share needs.
+  template <class List>
+  std::vector<Placed> allocate(List list) {
+    std::vector<std::pair<Workspace*, std::shared_ptr<Storage>>> wanted;
+    std::vector<std::size_t> sizes;
+    for (const Share& share : shares_) {
+      for (const auto& storage : list(share)) {
+        wanted.emplace_back(&share.workspace, storage);
+        sizes.push_back(storage->bytes);
+      }
+    }
+    std::vector<Placed> placed;
+    for (const Memory& memory : device_.allocate_together(sizes, stream_to_wait_on())) {
+      const auto& [workspace, storage] = wanted[placed.size()];
+      workspace->place(*storage, memory);
+      placed.push_back({storage, memory});
+    }
+    return placed;
+  }
+
+  const Stream* stream_to_wait_on() const { return device_.is_host() ? nullptr : &stream_; }
+
+  void upload() { queue(upload_, Activity::upload, allocate(own_uploads)); }
+
+  void compute() {
+    if (computes_.empty()) return;
+    std::optional<Device::Turn> turn;
+    if (!device_.is_host()) turn.emplace(device_, Activity::compute, stream_);
+
+    arenas_ = allocate([this](const Share& share) {
+      const std::size_t bytes = scratch_bytes(share.plan, computes_);
+      return bytes == 0 ? StorageList() : StorageList{std::make_shared<Storage>(bytes)};
+    });
+    for (const std::size_t step : computes_) launch(step);
+    if (!turn) return;
+
+    // The next stream's kernels come after these anyway, so they can have the same scratch memory.
+    const Event end = stream_.record();
+    for (Placed& arena : arenas_) {
+      for (const Share& share : shares_) share.workspace.release(*arena.storage);
+      Pool::give_back_after(std::move(arena.on_device), stream_, end);
+    }
+    turn->end();
+  }
+
+  std::span<std::byte> arena_of(const Share& share) const {
+    for (const Placed& arena : arenas_) {
+      if (device_.is_host() || share.workspace.memory_of(*arena.storage)) {
+        return {static_cast<std::byte*>(arena.on_device.get()), arena.storage->bytes};
+      }
+    }
+    return {};
+  }
+
+  // Each step is planned anew, since the one before may have settled a size.
+  void launch(std::size_t step) {
+    std::vector<Call*> calls;
+    for (const Share& share : shares_) calls.push_back(&share.plan.plan_again(step));
+    allocate([step](const Share& share) { return share.plan[step].writes; });
+    for (const Share& share : shares_) {
+      share.plan.call(step).bind(share.workspace, stream_, arena_of(share));
+    }
+    const Event start = stream_.record();
+    if (leader_.runtime.settings().optimizations.shared_launches && calls[0]->can_run_many()) {
+      Call::launch(calls);
+    } else {
+      for (Call* const& call : calls) Call::launch({&call, 1});
+    }
+    kernels_.emplace_back(start, stream_.record());
+    if (calls[0]->step().op->dynamic_outputs) stream_.synchronize();
+  }
+
+  std::vector<StorageList> list_downloads() const {
+    std::vector<StorageList> lists;
+    for (const Share& share : shares_) lists.push_back(share.downloads());
+    return lists;
+  }
+
+  void download(const std::vector<StorageList>& lists) {
+    std::vector<Placed> buffers;
+    for (std::size_t i = 0; i < shares_.size(); ++i) {
+      for (const auto& storage : lists[i]) {
+        buffers.push_back({storage, shares_[i].workspace.memory_of(*storage)});
+      }
+    }
+    queue(download_, Activity::download, std::move(buffers));
+  }
+
+  // Jobs that went together are each given an equal part of a step's time.
+  void note_steps() const {
+    for (std::size_t i = 0; i < computes_.size(); ++i) {
+      const std::size_t step = computes_[i];
+      const auto& [start, end] = kernels_[i];
+      double ms = end.ms_since(start);
+      if (device_.is_host()) {
+        ms = shares_[0].plan.call(step).ms_on_crew().value_or(ms);
+      } else {
+        const double start_ms = device_.time_of(start);
+        leader_.log.timeline().add(Span{Activity::compute, device_.index(), leader_.log.number(), 0,
+                                        start_ms, start_ms + ms});
+      }
+      for (const Share& share : shares_) {
+        const double part = ms / static_cast<double>(shares_.size());
+        log_of(share).edit([&](JobRecord& record) { record.steps[step].ms += part; });
+        share.plan.call(step).progress_to_end();
+      }
+    }
+  }
+
+  // And of a transfer's time, the part of their bytes.
+  static TransferTotals part_of(const std::optional<Span>& span, const StorageList& storages) {
+    if (!span || storages.empty()) return {};
+    const std::size_t bytes = total_bytes(storages);
+    const double part =
+        static_cast<double>(bytes) / static_cast<double>(std::max<std::size_t>(span->bytes, 1));
+    return {1, bytes, span->ms() * part};
+  }
+
+  std::optional<Span> finish(std::optional<Transfer>& transfer) const {
+    if (!transfer) return std::nullopt;
+    const Span span = transfer->finish();
+    leader_.log.timeline().add(span);
+    return span;
+  }
+
+  void note_device(const std::vector<StorageList>& downloads) {
+    const std::optional<Span> up = finish(upload_);
+    const std::optional<Span> down = finish(download_);
+    for (std::size_t i = 0; i < shares_.size(); ++i) {
+      log_of(shares_[i]).edit([&](JobRecord& record) {
+        record.device = record.device.value_or(device_.index());
+        record.uploads += part_of(up, own_uploads(shares_[i]));
+        record.downloads += part_of(down, downloads[i]);
+      });
+    }
+  }
+
+  const Steps computes_;
+  const std::span<const Share> shares_;
+  const JobContext& leader_;
+  Device& device_;
+  Stream& stream_;
+  std::optional<Transfer> shared_upload_;
+  std::optional<Transfer> upload_;
+  std::optional<Transfer> download_;
+  std::vector<Placed> arenas_;
+  std::vector<std::pair<Event, Event>> kernels_;
+};
+
+}  // namespace
+
+Share Share::of_job(JobPlan& plan, Workspace& workspace, const Pass& pass) {
+  const auto downloads = [&plan, &workspace, &pass] {
+    StorageList missing;
+    for (const std::size_t writer : pass.writers) {
+      for (const auto& storage : plan.plan_again(writer).planned()->reads) {
+        const bool is_listed = std::find(missing.begin(), missing.end(), storage) != missing.end();
+        if (!storage->host && !is_listed && workspace.memory_of(*storage))
+          missing.push_back(storage);
+      }
+    }
+    return missing;
+  };
+  const bool is_first = &pass == plan.pipeline().passes.data();
+  return {plan, workspace, is_first ? all_uploads(plan) : StorageList(), downloads};
+}
+
+void run_pass(Lease& lease, Steps computes, std::span<const Share> shares) {
+  const JobLog& log = shares[0].plan.context().log;
+  log.stop_if_cancelled();
+  try {
+    PassRun(lease, computes, shares).run();
+  } catch (const Error& error) {
+    const Device& device = lease.device();
+    if (error.status() == ONEPATH_DEVICE_FAULT && !device.is_host() && lease.retire(error.what())) {
+      log.warn(fmt::format("{} device {} is lost, and gets no more work ({})",
+                           device.backend().name(), device.index(), error.what()));
+    }
+    throw;
+  }
+}
+
+}  // namespace onepath::core

@@ -1,0 +1,140 @@
+#include "runtime/crew.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+namespace onepath::core {
+namespace {
+
+enum class Level { outside, task, loop };
+thread_local Level level = Level::outside;
+
+}  // namespace
+
+struct Crew::Work {
+  bool is_exhausted() const { return next >= count; }
+  bool is_done() const { return is_exhausted() && takers == 0; }
+
+  const Level kind;
+  const std::size_t rank;
+  const std::size_t count;
+  const std::function<void(std::size_t)>& body;
+  std::atomic<std::size_t> next{0};
+
+  // The crew's mutex guards these.
+  int takers = 0;
+  std::size_t failed_index = SIZE_MAX;
+  std::exception_ptr failure{};
+  std::condition_variable done{};
+};
+
+Crew::~Crew() {
+  {
+    const std::lock_guard lock(mutex_);
+    closing_ = true;
+    ++arrivals_;
+  }
+  arrived_.notify_all();
+  if (team_.joinable()) team_.join();
+}
+
+void Crew::run(std::size_t rank, const std::function<void()>& task) {
+  if (level != Level::outside) return task();
+  const std::function<void(std::size_t)> body = [&](std::size_t) { task(); };
+  Work work{Level::task, rank, 1, body};
+  complete(work);
+}
+
+void Crew::parallel_for(std::size_t rank, std::size_t count,
+                        const std::function<void(std::size_t)>& body) {
+  if (level == Level::loop || count == 0) {
+    for (std::size_t index = 0; index < count; ++index) body(index);
+    return;
+  }
+  Work work{Level::loop, rank, count, body};
+  complete(work);
+}
+
+void Crew::complete(Work& work) {
+  Lock lock(mutex_);
+  const bool is_member = level != Level::outside;
+  if (!is_member || work.count > 1) post(work);
+  if (is_member) take_part(work, lock, [] { return true; });
+  while (!work.is_done()) {
+    // While the last items end elsewhere, a member helps others, with one item at a time.
+    const auto other = std::find_if(open_.begin(), open_.end(),
+                                    [](const Work* open) { return open->kind == Level::loop; });
+    if (is_member && other != open_.end()) {
+      take_part(**other, lock, [] { return false; });
+    } else {
+      work.done.wait(lock);
+    }
+  }
+  if (work.failure) std::rethrow_exception(work.failure);
+}
+
+void Crew::post(Work& work) {
+  if (!team_.joinable()) {
+    team_ = std::thread([this] {
+      const auto member = [](void* crew, std::size_t) { static_cast<Crew*>(crew)->serve(); };
+      cpu_.table().parallel_for(threads_, threads_, member, this);
+    });
+  }
+  const auto is_more_urgent = [](const Work* a, const Work* b) {
+    return std::pair(a->kind, a->rank) < std::pair(b->kind, b->rank);
+  };
+  open_.insert(std::upper_bound(open_.begin(), open_.end(), &work, is_more_urgent), &work);
+  ++arrivals_;
+  work.count == 1 ? arrived_.notify_one() : arrived_.notify_all();
+}
+
+void Crew::serve() {
+  Lock lock(mutex_);
+  while (!closing_) {
+    if (open_.empty()) {
+      await_work(lock);
+    } else {
+      take_part(*open_.front(), lock,
+                [this, seen = arrivals_.load()] { return arrivals_ == seen; });
+    }
+  }
+}
+
+// A kernel's loops follow each other closely, and waking a thread takes longer than many of them.
+void Crew::await_work(Lock& lock) {
+  const std::uint64_t seen = arrivals_;
+  const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(100);
+  lock.unlock();
+  while (arrivals_ == seen && std::chrono::steady_clock::now() < end) std::this_thread::yield();
+  lock.lock();
+  arrived_.wait(lock, [&] { return arrivals_ != seen; });
+}
+
+// Items are taken in order, so every index below a failed one has been started.
+template <class GoOn>
+void Crew::take_part(Work& work, Lock& lock, GoOn go_on) {
+  ++work.takers;
+  std::size_t index = work.next++;
+  if (work.is_exhausted()) std::erase(open_, &work);
+  lock.unlock();
+  const Level before = std::exchange(level, work.kind);
+  std::exception_ptr failure;
+  try {
+    for (; index < work.count; index = go_on() ? work.next++ : work.count) work.body(index);
+  } catch (...) {
+    failure = std::current_exception();
+    work.next = work.count;
+  }
+  level = before;
+  lock.lock();
+  if (failure && index < work.failed_index) {
+    work.failed_index = index;
+    work.failure = std::move(failure);
+  }
+  if (work.is_exhausted()) std::erase(open_, &work);
+  --work.takers;
+  if (work.is_done()) work.done.notify_one();
+}
+
+}  // namespace onepath::core

@@ -1,0 +1,92 @@
+#include "runtime/device.hpp"
+
+#include "errors.hpp"
+
+namespace onepath::core {
+namespace {
+
+std::size_t packed_size(std::size_t bytes) {
+  return std::max<std::size_t>((bytes + buffer_alignment - 1) / buffer_alignment, 1) *
+         buffer_alignment;
+}
+
+std::size_t packed_total(std::span<const std::size_t> sizes) {
+  std::size_t total = 0;
+  for (const std::size_t bytes : sizes) {
+    if (bytes < small_buffer_bytes) total += packed_size(bytes);
+  }
+  return total;
+}
+
+}  // namespace
+
+Device::Turn::Turn(Device& device, Activity activity, const Stream& stream)
+    : stream_(stream),
+      lock_(device.queues_.at(static_cast<std::size_t>(activity)).mutex),
+      last_(device.queues_.at(static_cast<std::size_t>(activity)).last) {
+  if (last_) stream.wait(*last_);
+}
+
+Event Device::Turn::end() {
+  Event event = stream_.record();
+  last_ = event;
+  lock_.unlock();
+  return event;
+}
+
+Device::Device(Backend& backend, int index, std::shared_ptr<Pool> pool, const Stream& stream)
+    : backend_(backend), index_(index), pool_(std::move(pool)), origin_(stream.record()) {
+  origin_.synchronize();
+  origin_ms_ = steady_ms();
+}
+
+Memory Device::allocate(std::size_t bytes, const Stream* stream) {
+  while (true) {
+    try {
+      return pool_->take(bytes, stream);
+    } catch (const Error& error) {
+      if (error.status() != ONEPATH_OUT_OF_MEMORY || !cache_.evict()) throw;
+    }
+  }
+}
+
+std::vector<Memory> Device::allocate_together(std::span<const std::size_t> sizes,
+                                              const Stream* stream) {
+  const std::size_t total = packed_total(sizes);
+  const Memory pack = total == 0 ? nullptr : allocate(total, stream);
+  auto* next = static_cast<std::byte*>(pack.get());
+  std::vector<Memory> memories;
+  for (const std::size_t bytes : sizes) {
+    if (bytes < small_buffer_bytes) {
+      memories.emplace_back(pack, next);
+      next += packed_size(bytes);
+    } else {
+      memories.push_back(allocate(bytes, stream));
+    }
+  }
+  return memories;
+}
+
+std::size_t Device::footprint(std::span<const std::size_t> sizes) {
+  std::size_t total = packed_total(sizes);
+  if (total > 0) total = Pool::block_size(total);
+  for (const std::size_t bytes : sizes) {
+    if (bytes >= small_buffer_bytes) total += Pool::block_size(bytes);
+  }
+  return total;
+}
+
+// Backends may measure in float32, so the origin follows the events.
+double Device::time_of(const Event& event) {
+  constexpr double longest_ms = 5000;
+  const std::lock_guard lock(clock_mutex_);
+  const double elapsed = event.ms_since(origin_);
+  const double time = origin_ms_ + elapsed;
+  if (elapsed > longest_ms) {
+    origin_ = event;
+    origin_ms_ = time;
+  }
+  return time;
+}
+
+}  // namespace onepath::core

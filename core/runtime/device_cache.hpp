@@ -1,0 +1,38 @@
+// Keeps the inputs that jobs share on a device, for as long as there is room.
+#pragma once
+
+#include <list>
+#include <mutex>
+#include <set>
+
+#include "values/value.hpp"
+
+namespace onepath::core {
+
+// Thread-safe. An entry's upload has ended, so any stream may read it.
+class DeviceCache {
+ public:
+  Memory find(const Storage& storage);  // null if it is not here
+
+  // False if the storage has been here before.
+  bool insert(const Storage& storage, Memory memory);
+
+  // Drops the least recently used entry that no job holds. False if there is none.
+  bool evict();
+
+  // Held from a miss to the insertion, so that two jobs do not both upload.
+  std::mutex& filling() { return filling_; }
+
+ private:
+  struct Entry {
+    std::uint64_t identity;
+    Memory memory;
+  };
+
+  std::mutex filling_;
+  std::mutex mutex_;
+  std::list<Entry> entries_;  // the least recently used first
+  std::set<std::uint64_t> seen_;
+};
+
+}  // namespace onepath::core

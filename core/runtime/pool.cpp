@@ -1,0 +1,114 @@
+#include "runtime/pool.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "errors.hpp"
+
+namespace onepath::core {
+
+struct Pool::Return {
+  void operator()(void*) const {
+    const std::lock_guard lock(pool->mutex_);
+    pool->cached_.splice(pool->cached_.end(), pool->in_use_, block);
+    if (!pool->caches_) pool->release_down_to(0);
+  }
+
+  Pool* pool;
+  Blocks::iterator block;
+};
+
+std::size_t Pool::block_size(std::size_t bytes) {
+  if (bytes > PTRDIFF_MAX) throw Error("an allocation's size overflows");
+  const std::size_t step = std::max<std::size_t>(std::bit_floor(bytes) / 8, 256);
+  return std::max((bytes + step - 1) / step * step, step);  // an empty buffer still has an address
+}
+
+Pool::Block* Pool::block_of(const Memory& memory) {
+  const Return* way_back = std::get_deleter<Return>(memory);
+  return way_back == nullptr ? nullptr : &*way_back->block;
+}
+
+Memory Pool::take(std::size_t bytes, const Stream* stream) {
+  bytes = block_size(bytes);
+  std::unique_lock lock(mutex_);
+  auto block = find_cached(bytes, stream != nullptr && caches_);
+  if (block == cached_.end()) block = allocate(bytes);
+  if (block->busy_until && stream != nullptr) stream->wait(*block->busy_until);
+  block->busy_until.reset();
+  block->busy_on = nullptr;
+  in_use_.splice(in_use_.end(), cached_, block);
+  lock.unlock();
+  return {block->memory.get(), Return{this, block}};
+}
+
+// A device's jobs have claimed exact sizes. On the host, a somewhat larger block will do.
+Pool::Blocks::iterator Pool::find_cached(std::size_t bytes, bool may_be_busy) {
+  const std::size_t most = backend_.has_own_memory() ? bytes : bytes + bytes / 4;
+  const auto cost = [](const Block& block) {
+    return std::pair(block.busy_on != nullptr, block.bytes);
+  };
+  auto best = cached_.end();
+  for (auto block = cached_.end(); block != cached_.begin();) {
+    --block;
+    if (block->bytes < bytes || block->bytes > most || (block->busy_on && !may_be_busy)) continue;
+    if (best == cached_.end() || cost(*block) < cost(*best)) best = block;
+    if (cost(*best) == std::pair(false, bytes)) break;
+  }
+  return best;
+}
+
+Pool::Blocks::iterator Pool::allocate(std::size_t bytes) {
+  const std::size_t comfortable = limit_ / 5 * 4;
+  release_down_to(comfortable - std::min(comfortable, bytes));
+  if (backend_.has_own_memory() && bytes > limit_ - held_) {
+    throw Error(fmt::format("the job has outgrown the {:.1f} MB that it may use on the device",
+                            static_cast<double>(limit_) / (1 << 20)),
+                ONEPATH_OUT_OF_MEMORY);
+  }
+  Memory memory;
+  try {
+    memory = backend_.allocate(device_, bytes);
+  } catch (const Error& error) {
+    if (error.status() != ONEPATH_OUT_OF_MEMORY) throw;
+    release_down_to(0);
+    memory = backend_.allocate(device_, bytes);
+  }
+  Block& block = cached_.emplace_back();
+  block.memory = std::move(memory);
+  block.bytes = bytes;
+  held_ += bytes;
+  return std::prev(cached_.end());
+}
+
+void Pool::release_down_to(std::size_t bytes) {
+  for (auto block = cached_.begin(); held_ > bytes && block != cached_.end();) {
+    if (block->busy_on != nullptr) {
+      ++block;
+      continue;
+    }
+    held_ -= block->bytes;
+    block = cached_.erase(block);
+  }
+}
+
+void Pool::give_back_after(Memory memory, const Stream& stream, const Event& event) {
+  Block& block = *block_of(memory);
+  block.busy_on = &stream;
+  block.busy_until = event;
+  memory.reset();
+}
+
+void Pool::settle(const Stream& stream) {
+  const std::lock_guard lock(mutex_);
+  for (Block& block : cached_) {
+    if (block.busy_on != &stream) continue;
+    block.busy_on = nullptr;
+    block.busy_until.reset();
+  }
+  if (!caches_) release_down_to(0);
+}
+
+}  // namespace onepath::core
