@@ -25,6 +25,7 @@ struct onepath_stream {
 };
 
 struct onepath_event {
+  int device;
   onepath::sim::Clock clock;
   std::shared_future<Time> passed;
 };
@@ -36,6 +37,7 @@ struct Machine {
   Settings settings;
   Memory memory{settings.devices, settings.memory};
   Clock host_clock{};  // what the host has waited for
+  std::vector<bool> is_lost = std::vector<bool>(settings.devices);
   int streams = 0;
   int calls_of_faulty_kind = 0;
 
@@ -60,10 +62,22 @@ std::optional<Machine> machine;
   std::abort();
 }
 
+// As on a GPU, a fault in a copy or a kernel ends all work on the device.
+void throw_if_lost(int device) {
+  const std::lock_guard lock(mutex);
+  if (!machine->is_lost[device]) return;
+  throw Error("injected " + machine->settings.fault + " fault", ONEPATH_DEVICE_FAULT);
+}
+
 void inject_fault(onepath_stream* stream, const std::string& kind) {
-  if (!machine->fails_now(kind)) return;
-  stream->queue.push_work(
-      [kind] { throw Error("injected " + kind + " fault", ONEPATH_DEVICE_FAULT); });
+  const bool strikes = machine->fails_now(kind);
+  stream->queue.push_work([strikes, device = stream->device] {
+    if (strikes) {
+      const std::lock_guard lock(mutex);
+      machine->is_lost[device] = true;
+    }
+    throw_if_lost(device);
+  });
 }
 
 void open(std::int32_t* device_count) {
@@ -117,7 +131,9 @@ void synchronize(onepath_stream* stream) {
   const onepath_status status = guarded([stream] { stream->queue.drain(); });
   lock.lock();
   machine->host_clock.learn(queued);
+  lock.unlock();
   check(status);
+  throw_if_lost(stream->device);
 }
 
 void launch(onepath_stream* stream, const onepath_launch* work) {
@@ -133,7 +149,7 @@ void launch(onepath_stream* stream, const onepath_launch* work) {
 void record_event(onepath_stream* stream, onepath_event** event) {
   const auto passed = std::make_shared<std::promise<Time>>();
   const std::lock_guard lock(mutex);
-  *event = new onepath_event{machine->advance(*stream), passed->get_future()};
+  *event = new onepath_event{stream->device, machine->advance(*stream), passed->get_future()};
   stream->queue.push_marker([passed] { passed->set_value(std::chrono::steady_clock::now()); });
 }
 
@@ -145,8 +161,10 @@ void wait_event(onepath_stream* stream, onepath_event* event) {
 
 void synchronize_event(onepath_event* event) {
   event->passed.wait();
-  const std::lock_guard lock(mutex);
+  std::unique_lock lock(mutex);
   machine->host_clock.learn(event->clock);
+  lock.unlock();
+  throw_if_lost(event->device);
 }
 
 void elapsed_ms(onepath_event* start, onepath_event* end, double* milliseconds) {

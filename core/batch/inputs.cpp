@@ -109,9 +109,8 @@ std::vector<Input> find_inputs(const std::vector<std::string>& arguments, const 
     }
   }
   std::vector<Input> inputs = finder.take();
-  std::stable_sort(inputs.begin(), inputs.end(), [](const Input& a, const Input& b) {
-    return a.file.native() < b.file.native();
-  });
+  std::stable_sort(inputs.begin(), inputs.end(),
+                   [](const Input& a, const Input& b) { return a.file < b.file; });
   return inputs;
 }
 

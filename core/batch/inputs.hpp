@@ -9,8 +9,8 @@
 namespace onepath::core {
 
 struct Input {
-  std::filesystem::path file;
-  std::filesystem::path reldir;  // its folder, relative to the one that was searched
+  std::string file;
+  std::string reldir;  // its folder, relative to the one that was searched
 };
 
 // Folders are searched for the extensions of the pipeline's readers, leaving out `out`. Throws a

@@ -35,7 +35,7 @@ class PathMaker {
 
   Job job_for(const Input& input) const {
     const FileNames names = names_of(input);
-    Job job{.input = input.file, .relative_path = input.reldir / names.name};
+    Job job{.input = input.file, .relative_path = fs::path(input.reldir) / names.name};
     const std::optional<Pipeline> drawn = pipeline_.drawn_for(job.relative_path);
     job.files.reserve(pipeline_.steps.size());
     for (const Step& step : drawn ? drawn->steps : pipeline_.steps) {
@@ -63,14 +63,14 @@ class PathMaker {
 
   // A job with no input is named after its pipeline.
   FileNames names_of(const Input& input) const {
-    const fs::path& file = input.file.empty() ? pipeline_.file : input.file;
+    const fs::path file = input.file.empty() ? pipeline_.file.native() : input.file;
     const std::string name = file.empty() ? "output" : file.filename().string();
     const std::size_t ext = registry_.extension_of(name).size();
     return {.name = name,
             .stem = name.substr(0, name.size() - (ext == 0 ? 0 : ext + 1)),
             .ext = name.substr(name.size() - ext),
             .dir = file.has_parent_path() ? file.parent_path().string() : ".",
-            .reldir = input.reldir.empty() ? "." : input.reldir.string()};
+            .reldir = input.reldir.empty() ? "." : input.reldir};
   }
 
   fs::path input_path(const Step& step, const Input& input, const FileNames& names) const {
@@ -191,6 +191,7 @@ std::vector<Job> make_jobs(const Registry& registry, const Pipeline& pipeline,
   check_collisions(pipeline, all, request.report);  // across shards too
 
   std::vector<Job> mine;
+  mine.reserve(all.size() / request.shards + 1);
   for (std::size_t j = 0; j < all.size(); ++j) {
     if (j % request.shards != request.shard) continue;
     handle_existing(pipeline, mine.emplace_back(std::move(all[j])), request.if_exists);

@@ -10,11 +10,10 @@ namespace onepath::core {
 Convoy::Outcome Convoy::run(JobPlan& plan) {
   const JobContext& context = plan.context();
   if (!context.runtime.settings().optimizations.shared_transfers) return Outcome::not_small;
-  const std::size_t claim =
-      std::min(fleet_.room() / fleet_.streams_per_device(), most_jobs * most_bytes_each);
-  // Buffers that are packed together may round up to an eighth more than they would apart.
-  Member self{plan, device_bytes(plan) / 8 * 9};
-  if (context.pipeline.passes.size() != 1 || self.bytes > std::min(claim / 2, most_bytes_each)) {
+  const std::size_t claim = std::min(fleet_.room() / fleet_.streams_per_device(), most_bytes);
+  Member self{plan, 2 * device_bytes(plan)};  // a group's blocks are rounded up further
+  if (context.pipeline.passes.size() != 1 ||
+      self.bytes > std::min(claim / 2, 2 * most_bytes_each)) {
     return Outcome::not_small;
   }
 

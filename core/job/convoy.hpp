@@ -13,7 +13,8 @@ namespace onepath::core {
 class Convoy {
  public:
   static constexpr std::size_t most_jobs = 32;
-  static constexpr std::size_t most_bytes_each = std::size_t{8} << 20;
+  static constexpr std::size_t most_bytes_each = std::size_t{4} << 20;
+  static constexpr std::size_t most_bytes = std::size_t{64} << 20;
 
   explicit Convoy(Fleet& fleet) : fleet_(fleet) {}
 

@@ -72,10 +72,9 @@ class PassRun {
       missing.push_back({storage, share.workspace.memory_of(*storage)});
     }
     if (!missing.empty()) {
-      queue(shared_upload_, Activity::upload, missing);
-      stream_.synchronize();
-      leader_.log.timeline().add(shared_upload_->finish());
-      shared_upload_.reset();
+      std::optional<Transfer> transfer;
+      queue(transfer, Activity::upload, missing);
+      finish(transfer);
     }
     CacheTotals counts{.hits = missing.empty() ? 1U : 0U, .misses = missing.empty() ? 0U : 1U};
     for (const Placed& buffer : missing) {
@@ -86,9 +85,9 @@ class PassRun {
     leader_.log.timeline().add(counts);
   }
 
-  // `list(share)` says what each share needs.
+  // `list(share)` says what each share needs. Only kernels can wait for a block that is in use.
   template <class List>
-  std::vector<Placed> allocate(List list) {
+  std::vector<Placed> allocate(List list, bool is_for_kernels = true) {
     std::vector<std::pair<Workspace*, std::shared_ptr<Storage>>> wanted;
     std::vector<std::size_t> sizes;
     for (const Share& share : shares_) {
@@ -98,7 +97,8 @@ class PassRun {
       }
     }
     std::vector<Placed> placed;
-    for (const Memory& memory : device_.allocate_together(sizes, stream_to_wait_on())) {
+    const Stream* waiting = is_for_kernels && !device_.is_host() ? &stream_ : nullptr;
+    for (const Memory& memory : device_.allocate_together(sizes, waiting, shares_.size() > 1)) {
       const auto& [workspace, storage] = wanted[placed.size()];
       workspace->place(*storage, memory);
       placed.push_back({storage, memory});
@@ -106,14 +106,12 @@ class PassRun {
     return placed;
   }
 
-  const Stream* stream_to_wait_on() const { return device_.is_host() ? nullptr : &stream_; }
-
-  void upload() { queue(upload_, Activity::upload, allocate(own_uploads)); }
+  void upload() { queue(upload_, Activity::upload, allocate(own_uploads, false)); }
 
   void compute() {
     if (computes_.empty()) return;
     std::optional<Device::Turn> turn;
-    if (!device_.is_host()) turn.emplace(device_, Activity::compute, stream_);
+    if (!device_.is_host()) turn.emplace(device_, stream_);
 
     arenas_ = allocate([this](const Share& share) {
       const std::size_t bytes = scratch_bytes(share.plan, computes_);
@@ -228,7 +226,6 @@ class PassRun {
   const JobContext& leader_;
   Device& device_;
   Stream& stream_;
-  std::optional<Transfer> shared_upload_;
   std::optional<Transfer> upload_;
   std::optional<Transfer> download_;
   std::vector<Placed> arenas_;

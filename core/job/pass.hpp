@@ -16,8 +16,8 @@ struct Share {
   std::function<StorageList()> downloads;  // asked once the steps have been planned again
 };
 
-// Queues all of it on the lease's stream, and waits, however it ends. The shares make one upload
-// and one download. A fault retires the device.
+// Queues all of it, with the kernels on the lease's stream, and waits, however it ends. The shares
+// make one upload and one download. A fault retires the device.
 void run_pass(Lease& lease, Steps computes, std::span<const Share> shares);
 
 }  // namespace onepath::core

@@ -1,5 +1,7 @@
 #include "runtime/device.hpp"
 
+#include <bit>
+
 #include "errors.hpp"
 
 namespace onepath::core {
@@ -20,22 +22,23 @@ std::size_t packed_total(std::span<const std::size_t> sizes) {
 
 }  // namespace
 
-Device::Turn::Turn(Device& device, Activity activity, const Stream& stream)
-    : stream_(stream),
-      lock_(device.queues_.at(static_cast<std::size_t>(activity)).mutex),
-      last_(device.queues_.at(static_cast<std::size_t>(activity)).last) {
-  if (last_) stream.wait(*last_);
+Device::Turn::Turn(Device& device, const Stream& stream)
+    : device_(device), stream_(stream), lock_(device.turn_mutex_) {
+  if (device.last_turn_) stream.wait(*device.last_turn_);
 }
 
-Event Device::Turn::end() {
-  Event event = stream_.record();
-  last_ = event;
+void Device::Turn::end() {
+  device_.last_turn_ = stream_.record();
   lock_.unlock();
-  return event;
 }
 
-Device::Device(Backend& backend, int index, std::shared_ptr<Pool> pool, const Stream& stream)
-    : backend_(backend), index_(index), pool_(std::move(pool)), origin_(stream.record()) {
+Device::Device(Backend& backend, int index, std::shared_ptr<Pool> pool)
+    : backend_(backend),
+      index_(index),
+      pool_(std::move(pool)),
+      uploads_(backend, index),
+      downloads_(backend, index),
+      origin_(uploads_.stream.record()) {
   origin_.synchronize();
   origin_ms_ = steady_ms();
 }
@@ -51,9 +54,10 @@ Memory Device::allocate(std::size_t bytes, const Stream* stream) {
 }
 
 std::vector<Memory> Device::allocate_together(std::span<const std::size_t> sizes,
-                                              const Stream* stream) {
+                                              const Stream* stream, bool is_varied) {
   const std::size_t total = packed_total(sizes);
-  const Memory pack = total == 0 ? nullptr : allocate(total, stream);
+  const Memory pack =
+      total == 0 ? nullptr : allocate(is_varied ? std::bit_ceil(total) : total, stream);
   auto* next = static_cast<std::byte*>(pack.get());
   std::vector<Memory> memories;
   for (const std::size_t bytes : sizes) {

@@ -94,8 +94,6 @@ void Fleet::start_or_wait(Lock& lock) {
 
 Fleet::Member Fleet::start(int index, std::size_t sharers) {
   Member member;
-  const Stream& stream =
-      *member.idle_streams.emplace_back(std::make_unique<Stream>(backend_, index));
   std::shared_ptr<Pool> pool = host_pool_;
   if (backend_.has_own_memory()) {
     if (!free_bytes_.contains(index)) free_bytes_[index] = backend_.free_memory(index);
@@ -104,7 +102,7 @@ Fleet::Member Fleet::start(int index, std::size_t sharers) {
     pool =
         std::make_shared<Pool>(backend_, index, member.limit, settings_.optimizations.device_pool);
   }
-  member.device = std::make_unique<Device>(backend_, index, std::move(pool), stream);
+  member.device = std::make_unique<Device>(backend_, index, std::move(pool));
   return member;
 }
 

@@ -23,7 +23,7 @@ class Fleet {
 
   Backend& backend() const { return backend_; }
 
-  // Three, so that one job uploads and one downloads while a third computes.
+  // For kernels. Three, so that one job uploads and one downloads while a third computes.
   std::size_t streams_per_device() const;
 
   // Starts up to `devices` in the background. Failures come up in `room` and `lease`.

@@ -98,16 +98,27 @@ void Transfer::pin(Pool::Block& block, bool is_blank) {
                   [unpin = table.unpin, device](void* memory) { unpin(device, memory); });
 }
 
-void Transfer::queue(const Stream& stream) {
+Transfer::~Transfer() {
+  if (stream_ != nullptr)
+    guarded([this] { stream_->synchronize(); });  // a failure is on its way up
+}
+
+void Transfer::queue(const Stream& kernels) {
   const onepath_transfer& table = device_.backend().transfer();
-  Device::Turn turn(device_, span_.activity, stream);
-  events_.push_back(stream.record());
-  check((is_upload() ? table.upload : table.download)(stream.handle(), copies_.data(),
+  Device::CopyStream& own = device_.copies(span_.activity);
+  stream_ = runtime_.settings().optimizations.several_streams ? &own.stream : &kernels;
+  const std::lock_guard lock(own.queuing);
+  if (!is_upload()) stream_->wait(kernels.record());
+  events_.push_back(stream_->record());
+  check((is_upload() ? table.upload : table.download)(stream_->handle(), copies_.data(),
                                                       copies_.size()));
-  events_.push_back(turn.end());
+  events_.push_back(stream_->record());
+  if (is_upload()) kernels.wait(events_[1]);
 }
 
 Span Transfer::finish() {
+  events_[1].synchronize();
+  stream_ = nullptr;
   if (!is_upload()) {
     for (const auto& [storage, offset] : staged_) {
       std::memcpy(storage->host.get(), bytes_of(staging_) + offset, storage->bytes);

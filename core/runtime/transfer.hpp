@@ -11,7 +11,7 @@ struct Placed {
   Memory on_device;
 };
 
-// One batch of copies. It must last until its stream has been synchronized.
+// One batch of copies. Its destructor waits for them.
 //
 // Large buffers of the host's pool are pinned, once, and copied in place. All others pass through
 // one pinned block, in which those that are neighbours on the device make a single copy.
@@ -20,9 +20,13 @@ class Transfer {
   // A download gives its storages host memory. `job` ranks the host's part of the work.
   Transfer(Runtime& runtime, Device& device, Activity direction, std::vector<Placed> buffers,
            std::size_t job);
+  Transfer(const Transfer&) = delete;
+  Transfer& operator=(const Transfer&) = delete;
+  ~Transfer();
 
-  void queue(const Stream& stream);
-  Span finish();  // once the stream has passed it
+  // An upload comes before all that `kernels` is given later, and a download after all that it has.
+  void queue(const Stream& kernels);
+  Span finish();  // waits for it
 
  private:
   struct Staged {
@@ -42,7 +46,8 @@ class Transfer {
   std::vector<onepath_copy> copies_;
   Memory staging_;
   std::vector<Staged> staged_;
-  std::vector<Event> events_;  // before and after
+  const Stream* stream_ = nullptr;  // while copies may be running on it
+  std::vector<Event> events_;       // before and after
 };
 
 }  // namespace onepath::core

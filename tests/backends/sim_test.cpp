@@ -78,12 +78,22 @@ TEST_CASE_FIXTURE(TwoStreams, "sim's fresh memory is poisoned") {
   CHECK(std::string(static_cast<char*>(memory.get()), 16) == std::string(16, '\xff'));
 }
 
-TEST_CASE("sim reports a queued failure once, at the next synchronization") {
-  const Engine engine("fail=kernel:1");
-  const core::Stream stream(engine.registry.backend_named("sim"), 0);
+TEST_CASE_FIXTURE(TwoStreams,
+                  "sim reports a kernel's own failure once, at the next synchronization") {
+  first.launch([](void*) { return host->fail(ONEPATH_FAILED, "it broke"); }, nullptr, {});
+  CHECK(message_of([&] { first.synchronize(); }) == "it broke");
+  CHECK_NOTHROW(first.synchronize());
+}
+
+TEST_CASE("after an injected fault, all of that device fails, and no other") {
+  const Engine engine("devices=2,fail=kernel:1");
+  core::Backend& sim = engine.registry.backend_named("sim");
+  const core::Stream stream(sim, 0);
   CHECK_NOTHROW(stream.launch(nothing, nullptr, {}));
   CHECK(message_of([&] { stream.synchronize(); }) == "injected kernel fault");
-  CHECK_NOTHROW(stream.synchronize());
+  CHECK(message_of([&] { core::Stream(sim, 0).record().synchronize(); }) ==
+        "injected kernel fault");
+  CHECK_NOTHROW(core::Stream(sim, 1).synchronize());
 }
 
 TEST_CASE("sim fails one call, a range of them, or all from one on") {

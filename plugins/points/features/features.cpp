@@ -74,7 +74,7 @@ void Features::plan(const Plan& plan) {
   const double work = static_cast<double>(rows) * (0.4 + 0.03 * neighbors);
   plan.estimate("cpu", work * 400e-9);
   plan.estimate("cuda", work * 0.7e-9 + 0.5e-3);
-  plan.estimate("chunks", static_cast<double>(rows) * 150e-9);
+  plan.estimate("chunks", static_cast<double>(rows) * 300e-9);
 }
 
 void Features::order_rows(const Run& run, std::uint64_t* rows) {

@@ -1,7 +1,9 @@
-// A few leaves that hold k points bound their own reach: no point's k-th neighbour is further away
-// than the diagonal of their box. Nearly always, that box and its surroundings lie within the
-// chunk, or touch a few leaves outside. Where they touch many, as beside a stray point or a much
-// denser scan, each point is searched for exactly, so the reach stays at k leaves a point at most.
+// Any k points bound a search: no k-th neighbour is further away than they are. So a few leaves
+// that hold k points reach no further than the diagonal of their box. Nearly always, that stays
+// within the chunk, or touches a few leaves outside. Where it touches many, each point gets a bound
+// of its own, from the points next to it in the tree. Where that still does, as for a stray point
+// or beside a much denser scan, the point is searched for exactly. So no point reaches over many
+// leaves.
 #include "search/reach.hpp"
 
 #include <atomic>
@@ -26,32 +28,66 @@ class Reach {
         marks_(marks),
         search_(tree) {}
 
-  // For the wanted points of `leaves` leaves, from `first`.
-  void add_group(std::uint32_t first, std::uint32_t leaves) {
-    constexpr std::size_t most_leaves = 256;
-    const std::uint32_t end = std::min(first + leaves, tree_.leaves());
-    // The last group may be short, and then borrows the leaves before it.
-    const bool is_short = std::uint64_t{first + leaves} * width > tree_.count;
-    Box box = Box::empty();
-    for (std::uint32_t leaf = is_short ? first - std::min(first, leaves) : first; leaf < end;
-         ++leaf) {
-      box = box.joined(tree_.box(0, leaf));
+  // The leaves that it takes to hold k points.
+  static std::uint32_t group_size(int k) { return std::max<std::uint32_t>(blocks_of(k, width), 1); }
+
+  // For the wanted points of the groups from `first` up to `end`.
+  void add_groups(std::uint32_t first, std::uint32_t end) {
+    const bool is_one = end - first == 1;
+    Box all = Box::empty();
+    double widest = 0;
+    for (std::uint32_t group = first; group < end; ++group) {
+      const Box box = box_of(group);
+      all = all.joined(box);
+      widest =
+          std::max(widest, k_ == 0 ? squared_radius_ : tree_.metric.squared(box.low, box.high));
     }
-    const double bound = k_ == 0 ? squared_radius_ : tree_.metric.squared(box.low, box.high);
-    if (mark_near(box, bound, most_leaves)) return;
-    const std::uint64_t last = std::min(wanted_.end, std::uint64_t{end} * width);
-    for (auto place = std::max(wanted_.begin, std::uint64_t{first} * width); place < last;
-         ++place) {
-      add_point(tree_.points[place]);
-    }
+    if (mark_near(all, widest, is_one ? few_leaves : 0)) return;
+    if (is_one) return add_points(first);
+    for (std::uint32_t group = first; group < end; ++group) add_groups(group, group + 1);
   }
 
  private:
-  void add_point(const Point& point) {
-    if (k_ == 0) return void(mark_near(Box::around(point), squared_radius_, SIZE_MAX));
-    for (const Neighbor& neighbor : search_.nearest(point, k_)) {
-      if (!is_wanted(0, neighbor.place / width)) mark(neighbor.place / width);
+  static constexpr std::size_t few_leaves = 48;
+
+  // The last group may be short, and then takes in the one before it.
+  Box box_of(std::uint32_t group) const {
+    const std::uint32_t leaves = group_size(k_);
+    const std::uint32_t end = (group + 1) * leaves;
+    const bool is_short = std::uint64_t{end} * width > tree_.count && group > 0;
+    Box box = Box::empty();
+    for (std::uint32_t leaf = end - (is_short ? 2 : 1) * leaves;
+         leaf < std::min(end, tree_.leaves()); ++leaf) {
+      box = box.joined(tree_.box(0, leaf));
     }
+    return box;
+  }
+
+  void add_points(std::uint64_t group) {
+    const std::uint64_t size = std::uint64_t{group_size(k_)} * width;
+    const std::uint64_t end = std::min(wanted_.end, (group + 1) * size);
+    for (std::uint64_t place = std::max(wanted_.begin, group * size); place < end; ++place) {
+      const Point& point = tree_.points[place];
+      if (k_ == 0) {
+        mark_near(Box::around(point), squared_radius_, SIZE_MAX);
+      } else if (!mark_near(Box::around(point), own_bound(place), few_leaves)) {
+        for (const Neighbor& neighbor : search_.nearest(point, k_)) mark(neighbor.place / width);
+      }
+    }
+  }
+
+  // From the k points up to `place` or the k from it on. The curve seldom jumps on both sides.
+  double own_bound(std::uint64_t place) const {
+    const auto k = static_cast<std::uint64_t>(k_);
+    const auto farthest_from = [&](std::uint64_t first) {
+      double farthest = 0;
+      for (const Point& other : std::span(tree_.points + first, k)) {
+        farthest = std::max(farthest, tree_.metric.squared(tree_.points[place], other));
+      }
+      return farthest;
+    };
+    return std::min(farthest_from(place - std::min(place, k - 1)),
+                    farthest_from(std::min<std::uint64_t>(place, tree_.count - k)));
   }
 
   // Marks the leaves outside the wanted places that come so near, unless they are over `most`.
@@ -94,18 +130,15 @@ class Reach {
 
 std::vector<Range> reach_of(const Run& run, const HostTree& tree, std::span<const Range> wanted,
                             int k, double squared_radius) {
-  constexpr std::size_t block = 256;  // groups
-  const auto leaves = static_cast<std::uint32_t>(std::max<std::size_t>(blocks_of(k, width), 1));
+  constexpr std::uint32_t block = 16;  // groups
+  const std::uint64_t group_places = std::uint64_t{Reach::group_size(k)} * width;
   LeafMarks marks(tree.leaves());
   for (const Range range : wanted) {
-    const std::size_t first = range.begin / width / leaves;
-    const std::size_t end = blocks_of(range.end, std::size_t{width} * leaves);
+    const auto first = static_cast<std::uint32_t>(range.begin / group_places);
+    const auto end = static_cast<std::uint32_t>(blocks_of(range.end, group_places));
     run.parallel_for(blocks_of(end - first, block), [&](std::size_t number) {
-      Reach reach(tree, range, k, squared_radius, marks);
-      const std::size_t begin = first + number * block;
-      for (std::size_t group = begin; group < std::min(end, begin + block); ++group) {
-        reach.add_group(static_cast<std::uint32_t>(group) * leaves, leaves);
-      }
+      const std::uint32_t begin = first + static_cast<std::uint32_t>(number) * block;
+      Reach(tree, range, k, squared_radius, marks).add_groups(begin, std::min(end, begin + block));
     });
   }
   std::vector<Range> ranges;

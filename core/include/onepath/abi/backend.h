@@ -70,7 +70,8 @@ typedef struct onepath_backend {
   void (*release)(int32_t device, void* memory, size_t bytes); /* no queued work may still use it */
 
   /* Work on one stream runs in order. A failure of queued work is reported, once, by the next
-   * synchronization, and the work queued in between may be skipped. */
+   * synchronization, and the work queued in between may be skipped. A copy fails only with its
+   * whole device: every later synchronization there, of a stream or an event, reports that. */
   onepath_status (*create_stream)(int32_t device, onepath_stream** stream);
   void (*destroy_stream)(onepath_stream* stream);
   void* (*native_stream)(onepath_stream* stream);
