@@ -79,6 +79,7 @@ void Crew::post(Work& work) {
     team_ = std::thread([this] {
       const auto member = [](void* crew, std::size_t) { static_cast<Crew*>(crew)->serve(); };
       cpu_.table().parallel_for(threads_, threads_, member, this);
+      const std::lock_guard joined(mutex_);  // ThreadSanitizer cannot see OpenMP's own join
     });
   }
   const auto is_more_urgent = [](const Work* a, const Work* b) {
