@@ -1,8 +1,30 @@
 #include "batch/admission.hpp"
 
+#include <sys/resource.h>
+
 #include "job/convoy.hpp"
 
 namespace onepath::core {
+namespace {
+
+// A job keeps each of its outputs open until all are whole.
+std::size_t most_jobs_with(std::size_t files_per_job) {
+  constexpr std::size_t for_the_process = 128;
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return SIZE_MAX;
+  return (limit.rlim_cur - std::min<std::size_t>(limit.rlim_cur, for_the_process)) /
+         (files_per_job + 2);
+}
+
+}  // namespace
+
+Admission::Admission(const Runtime& runtime, std::size_t files_per_job)
+    : runtime_(runtime), most_for_open_files_(most_jobs_with(files_per_job)) {}
+
+void Admission::Ticket::resize(std::size_t bytes) {
+  const std::lock_guard lock(admission_.mutex_);
+  admission_.bytes_ += bytes - std::exchange(*bytes_, bytes);
+}
 
 void Admission::Ticket::wait(std::size_t bytes, const Fleet& fleet) {
   std::unique_lock lock(admission_.mutex_);
@@ -39,7 +61,7 @@ bool Admission::has_room_for(std::size_t bytes, const Fleet& fleet) const {
   if (in_flight_ == 0) return true;
   const std::size_t total = bytes_ + bytes;
   const Settings& settings = runtime_.settings();
-  if (total > runtime_.host_limit()) return false;
+  if (total > runtime_.host_limit() || in_flight_ >= most_for_open_files_) return false;
   if (settings.jobs > 0) return in_flight_ < settings.jobs;
 
   const auto threads = static_cast<std::size_t>(settings.threads);

@@ -22,6 +22,8 @@ class Admission {
 
     // `fleet` is the one that the job is likely to compute on.
     void wait(std::size_t bytes, const Fleet& fleet);
+    // For a job in flight that turns out to need another amount. It does not wait.
+    void resize(std::size_t bytes);
 
    private:
     Admission& admission_;
@@ -29,13 +31,14 @@ class Admission {
     std::optional<std::size_t> bytes_;
   };
 
-  explicit Admission(const Runtime& runtime) : runtime_(runtime) {}
+  Admission(const Runtime& runtime, std::size_t files_per_job);
 
  private:
   bool has_room_for(std::size_t bytes, const Fleet& fleet) const;
   void leave_line(std::size_t number);
 
   const Runtime& runtime_;
+  const std::size_t most_for_open_files_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::size_t first_in_line_ = 0;

@@ -4,7 +4,6 @@
 
 #include "batch/admission.hpp"
 #include "batch/jobs.hpp"
-#include "job/demand.hpp"
 #include "job/executor.hpp"
 
 namespace onepath::core {
@@ -17,7 +16,7 @@ class Dispatcher {
   Dispatcher(Batch& batch, Observer& observer)
       : batch_(batch),
         observer_(observer),
-        admission_(batch.runtime),
+        admission_(batch.runtime, batch.pipeline.steps_of(Role::writer).size()),
         left_(count_unskipped(batch.jobs)) {
     for (const auto& entry : batch.runtime.registry().backends()) {
       convoys_.try_emplace(entry.second.get(), batch.runtime.fleet(*entry.second));
@@ -79,7 +78,10 @@ class Dispatcher {
       const Path path = admit(plan, ticket, jobs_left);
       start_ms = steady_ms();
       note_start();
-      Executor(plan, shared_inputs_, convoys_.at(path.backend)).run(path);
+      Executor(plan, shared_inputs_, convoys_.at(path.backend)).run(path, [&](const Path& taken) {
+        ticket.resize(host_bytes(plan, taken));
+        tell_of_named_devices(*path.backend);
+      });
     });
     JobRecord record = log.take();
     record.status = status == ONEPATH_OK ? JobRecord::Status::ok : JobRecord::Status::failed;
@@ -90,6 +92,15 @@ class Dispatcher {
       --in_flight_;
     }
     return record;
+  }
+
+  // That `auto` finds no GPU is nothing to warn of, unless the user has said which to take.
+  void tell_of_named_devices(const Backend& backend) {
+    if (batch_.runtime.settings().devices.empty()) return;
+    const std::optional<std::string> cause = batch_.runtime.fleet(backend).start_failure();
+    if (!cause || has_told_of_devices_.exchange(true)) return;
+    observer_.on_warning({},
+                         "--device names one that " + backend.name() + " cannot use: " + *cause);
   }
 
   void stop_before_start() const {
@@ -105,7 +116,7 @@ class Dispatcher {
     Fleet& fleet = batch_.runtime.fleet(*path.backend);
     if (path.is_device()) fleet.start_soon(jobs_left);
 
-    const std::size_t bytes = host_bytes(plan, !path.is_device());
+    const std::size_t bytes = host_bytes(plan, path);
     if (bytes > batch_.runtime.settings().host_memory.value_or(SIZE_MAX)) {
       log.warn("the job needs more than --host-memory, and runs alone");
     }
@@ -119,6 +130,7 @@ class Dispatcher {
   Admission admission_;
   SharedInputs shared_inputs_;
   std::map<const Backend*, Convoy> convoys_;
+  std::atomic<bool> has_told_of_devices_{false};
 
   std::mutex mutex_;
   std::size_t next_ = 0;

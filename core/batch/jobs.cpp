@@ -129,7 +129,8 @@ void check_collisions(const Pipeline& pipeline, const std::vector<Job>& jobs,
     if (is_new) return;
     if (earlier->second == user && pipeline.passes.size() > 1) {
       throw UsageError(
-          fmt::format("{} would be written more than once; put each swept name, or "
+          fmt::format("{} would be written more than once; give each value a path of its own, with "
+                      "each swept name, or "
                       "{{repeat}}, in the writer's path",
                       path.string()));
     }
@@ -146,6 +147,15 @@ void check_collisions(const Pipeline& pipeline, const std::vector<Job>& jobs,
     for (const fs::path& file : files_of(pipeline, job, Role::writer)) claim(file, user);
   }
   if (!report.empty()) claim(report, "the report");
+}
+
+// It would fail every job alike.
+void check_shared_inputs(const Pipeline& pipeline, const Job& job) {
+  for (std::size_t i = 0; i < job.files.size(); ++i) {
+    if (std::error_code unknown; !pipeline.steps[i].is_shared || fs::exists(job.files[i], unknown))
+      continue;
+    throw UsageError(fmt::format("{}: {} does not exist", pipeline.steps[i].label(), job.files[i]));
+  }
 }
 
 void handle_existing(const Pipeline& pipeline, Job& job, IfExists if_exists) {
@@ -189,6 +199,7 @@ std::vector<Job> make_jobs(const Registry& registry, const Pipeline& pipeline,
   std::transform(inputs.begin(), inputs.end(), all.begin(),
                  [&](const Input& input) { return paths.job_for(input); });
   check_collisions(pipeline, all, request.report);  // across shards too
+  check_shared_inputs(pipeline, all[0]);
 
   std::vector<Job> mine;
   mine.reserve(all.size() / request.shards + 1);

@@ -65,14 +65,14 @@ Json job_schema() {
         or_null(count("The index of its device, or of its first chunk's; null on the CPU."))},
        {"reason", text("Why it took that path.")},
        {"fell_back", field("boolean", "Whether a device failed and the job ran again on the CPU.")},
-       {"items", count("The points, pixels or elements read.")},
+       {"items", count("The points, pixels or elements read, but for shared inputs.")},
        {"chunks", count("The pieces in which it was computed.")},
        {"cutting_ms", number("The host's time for finding, filling and joining its chunks, summed "
                              "over those that were in flight together. It is in no phase.")},
        {"uploads", count("Batches of copies to the device.")},
        {"downloads", count("Batches of copies from the device.")},
        {"read_backs", count("Copies of at most 4 KiB that a kernel waited for.")},
-       {"peak_device_mb", number("The most device memory that it held.")},
+       {"peak_device_mb", number("The most memory that it held on any one device.")},
        {"phases_ms", phases("The time of each phase.")},
        {"steps", list("Its steps, in the pipeline's order.", step_schema())}});
 }

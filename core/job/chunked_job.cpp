@@ -1,5 +1,7 @@
 #include "job/chunked_job.hpp"
 
+#include <fmt/core.h>
+
 #include "job/chunk_rows.hpp"
 #include "job/pass.hpp"
 
@@ -28,7 +30,9 @@ std::vector<Chunk> ChunkedJob::cut(Steps computes) {
     note_cutting(start);
     return chunks;
   }
-  throw TooLarge("no chunk that fits the device's memory holds all that its results depend on");
+  throw TooLarge(fmt::format(
+      "no chunk that fits {:.1f} MB holds all that the results of {} depend on",
+      static_cast<double>(room_) / (1 << 20), whole_.pipeline().steps[computes.back()].label()));
 }
 
 std::vector<ChunkedJob::Result> ChunkedJob::allocate_results(Steps computes, Steps writers) const {

@@ -10,10 +10,12 @@ namespace onepath::core {
 Convoy::Outcome Convoy::run(JobPlan& plan) {
   const JobContext& context = plan.context();
   if (!context.runtime.settings().optimizations.shared_transfers) return Outcome::not_small;
-  const std::size_t claim = std::min(fleet_.room() / fleet_.streams_per_device(), most_bytes);
-  Member self{plan, 2 * device_bytes(plan)};  // a group's blocks are rounded up further
-  if (context.pipeline.passes.size() != 1 ||
-      self.bytes > std::min(claim / 2, 2 * most_bytes_each)) {
+  const std::size_t common = shared_device_bytes(plan);
+  const std::size_t room = fleet_.room() / fleet_.streams_per_device();
+  const std::size_t own = device_bytes(plan) - common;
+  const std::size_t claim = std::min(room - std::min(room, common), most_bytes);
+  Member self{plan, 2 * own};  // a group's blocks are rounded up further
+  if (context.pipeline.passes.size() != 1 || own > most_bytes_each || self.bytes >= claim / 2) {
     return Outcome::not_small;
   }
 
@@ -23,7 +25,7 @@ Convoy::Outcome Convoy::run(JobPlan& plan) {
     return self.state == Member::State::waiting ? line_.front() == &self
                                                 : self.state != Member::State::taken;
   });
-  if (self.state == Member::State::waiting) lead(claim, lock);
+  if (self.state == Member::State::waiting) lead(claim, common, lock);
   if (self.failure) std::rethrow_exception(self.failure);
   return self.state == Member::State::done ? Outcome::done : Outcome::group_failed;
 }
@@ -40,11 +42,11 @@ std::vector<Convoy::Member*> Convoy::take_group(std::size_t claim) {
   return group;
 }
 
-void Convoy::lead(std::size_t claim, std::unique_lock<std::mutex>& lock) {
+void Convoy::lead(std::size_t claim, std::size_t common, std::unique_lock<std::mutex>& lock) {
   std::vector<Member*> group;
   lock.unlock();
   const onepath_status status = guarded([&] {
-    Lease lease = fleet_.lease(claim);
+    Lease lease = fleet_.lease(claim + common);
     {
       const std::lock_guard taking(mutex_);
       group = take_group(claim);

@@ -34,7 +34,7 @@ class Convoy {
     std::condition_variable changed{};
   };
 
-  void lead(std::size_t claim, std::unique_lock<std::mutex>& lock);
+  void lead(std::size_t claim, std::size_t common, std::unique_lock<std::mutex>& lock);
   std::vector<Member*> take_group(std::size_t claim);
 
   Fleet& fleet_;

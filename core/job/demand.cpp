@@ -69,6 +69,20 @@ std::size_t peak_of_downloads(const JobPlan& plan) {
   return peak;
 }
 
+// The index, its scratch memory and the order of the rows; and the host's side of the chunks in
+// flight, which with their lists of rows and staging blocks is about twice the device's.
+std::size_t bytes_for_cutting(const JobPlan& plan, std::size_t room) {
+  std::size_t bytes = 0;
+  for (const std::size_t step : plan.pipeline().steps_of(Role::compute)) {
+    const std::optional<Chunking>& chunking = plan[step].chunking;
+    if (!chunking) return 0;
+    if (!chunking->index) continue;
+    const std::size_t order = chunking->rows * sizeof(std::uint64_t);
+    bytes = std::max(bytes, chunking->index->bytes + plan[step].scratch_bytes + order);
+  }
+  return bytes + 2 * room;
+}
+
 }  // namespace
 
 StorageList passed_between(const JobPlan& plan, Steps makers, Steps users) {
@@ -119,10 +133,18 @@ std::size_t device_bytes(const JobPlan& plan, std::span<const Pass> passes) {
 
 std::size_t device_bytes(const JobPlan& plan) { return device_bytes(plan, plan.pipeline().passes); }
 
-std::size_t host_bytes(const JobPlan& plan, bool computes_on_host) {
-  return footprint(needed_from_readers(plan)) +
-         (computes_on_host ? peak_of_computing(plan, plan.pipeline().passes)
-                           : peak_of_downloads(plan));
+std::size_t shared_device_bytes(const JobPlan& plan) {
+  StorageList shared = all_uploads(plan);
+  std::erase_if(shared, [](const auto& storage) { return !storage->is_shared; });
+  return footprint(shared);
+}
+
+std::size_t host_bytes(const JobPlan& plan, std::optional<std::size_t> room) {
+  StorageList own = needed_from_readers(plan);
+  std::erase_if(own, [](const auto& storage) { return storage->is_shared; });
+  if (!room) return footprint(own) + peak_of_computing(plan, plan.pipeline().passes);
+  const std::size_t cutting = device_bytes(plan) > *room ? bytes_for_cutting(plan, *room) : 0;
+  return footprint(own) + peak_of_downloads(plan) + cutting;
 }
 
 }  // namespace onepath::core

@@ -21,6 +21,9 @@ std::size_t scratch_bytes(const JobPlan& plan, Steps computes);
 // The most that is held at once, in the pools' block sizes.
 std::size_t device_bytes(const JobPlan& plan, std::span<const Pass> passes);
 std::size_t device_bytes(const JobPlan& plan);
-std::size_t host_bytes(const JobPlan& plan, bool computes_on_host);
+std::size_t shared_device_bytes(const JobPlan& plan);  // the shared inputs' part of that
+
+// Without the shared inputs. `room` is that of the job's device, or nothing on the CPU.
+std::size_t host_bytes(const JobPlan& plan, std::optional<std::size_t> room);
 
 }  // namespace onepath::core

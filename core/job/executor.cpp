@@ -7,16 +7,17 @@
 
 namespace onepath::core {
 
-void Executor::run(const Path& proposed) {
+void Executor::run(const Path& proposed, const std::function<void(const Path&)>& on_path) {
   read();
   start_over();
   path_ = confirm_path(plan_, proposed);
   while (true) {
     try {
+      on_path(path_);
       attempt();
       break;
     } catch (const Error& error) {
-      if (!recover_from(error)) throw;
+      recover_from(error);
     }
   }
   for (StagedFile& file : files_) {
@@ -74,47 +75,59 @@ void Executor::attempt() {
   const std::size_t room = std::min(fleet.room(), memory_budget_);
   if (bytes > room) return run_in_chunks(fleet, room);
 
-  const bool may_join = path_.is_device() && shortages_ == 0 &&
-                        context_.runtime.settings().optimizations.resident_data;
+  // After a failure it goes alone, so that it is not taken down by another job again.
+  const bool is_alone = path_.is_device() && shortages_ + faults_ > 0;
+  const bool may_join =
+      path_.is_device() && !is_alone && context_.runtime.settings().optimizations.resident_data;
   const Convoy::Outcome outcome = may_join ? convoy_.run(plan_) : Convoy::Outcome::not_small;
   if (outcome == Convoy::Outcome::done) {
     write(context_.pipeline.passes[0]);
   } else {
     if (outcome == Convoy::Outcome::group_failed) start_over();
-    // After a shortage, it keeps the other jobs off the device.
-    Lease lease = fleet.lease(shortages_ > 0 && path_.is_device() ? room : bytes);
+    Lease lease = fleet.lease(is_alone ? room : bytes);
     run_whole(lease);
   }
   context_.log.edit([](JobRecord& record) { record.chunks = 1; });
 }
 
-// The pools have already given up all that they and the caches held.
-bool Executor::recover_from(const Error& error) {
+// The pools have already given up all that they and the caches held. The job next has the device to
+// itself, and then it is cut into smaller and smaller chunks.
+bool Executor::can_try_in_less_memory(Fleet& fleet) {
   constexpr int most_halvings = 4;
+  if (++shortages_ == 1) return true;
+  if (shortages_ > 1 + most_halvings || guarded([&] { Table::of(plan_); }) != ONEPATH_OK)
+    return false;
+  memory_budget_ = std::min({memory_budget_, fleet.likely_room(), device_bytes(plan_)}) / 2;
+  return true;
+}
+
+// Throws unless there is a way on.
+void Executor::recover_from(const Error& error) {
   const onepath_status status = error.status();
   const bool is_shortage = status == ONEPATH_OUT_OF_MEMORY;
   const bool is_fault = status == ONEPATH_DEVICE_FAULT;
-  if (!path_.is_device() || !(is_shortage || is_fault || status == ONEPATH_UNAVAILABLE))
-    return false;
+  std::string cause = error.what();
+  if (!path_.is_device() || !(is_shortage || is_fault || status == ONEPATH_UNAVAILABLE)) {
+    throw Error(cause, status);
+  }
   start_over();
   Fleet& fleet = context_.runtime.fleet(*path_.backend);
-
-  if (is_shortage && dynamic_cast<const TooLarge*>(&error) == nullptr && fleet.size() > 0) {
-    const bool can_be_cut = guarded([&] { Table::of(plan_); }) == ONEPATH_OK;
-    if (can_be_cut)
-      memory_budget_ = std::min({memory_budget_, fleet.room(), device_bytes(plan_)}) / 2;
-    if (++shortages_ <= (can_be_cut ? most_halvings : 1)) return true;
+  if (is_shortage) {
+    if (first_shortage_.empty()) first_shortage_ = cause;
+    if (dynamic_cast<const TooLarge*>(&error) == nullptr && can_try_in_less_memory(fleet)) return;
+    cause = first_shortage_;
   }
-  // A job that itself breaks devices must not take all of them down.
   if (context_.runtime.settings().backend != "auto") {
-    return is_fault && ++faults_ == 1 && guarded([&] { fleet.room(); }) == ONEPATH_OK;
+    // Only once: a job that itself breaks devices must not take all of them down.
+    if (is_fault && ++faults_ == 1 && guarded([&] { fleet.room(); }) == ONEPATH_OK) return;
+    throw Error(is_shortage ? cause + "; give it more device memory, or use --backend auto" : cause,
+                status);
   }
-  const std::string reason = fmt::format("{} failed ({})", path_.backend->name(), error.what());
+  const std::string reason = fmt::format("{} failed ({})", path_.backend->name(), cause);
   context_.log.warn(reason + "; running the job on the CPU");
   context_.log.edit([](JobRecord& record) { record.fell_back = true; });
   path_ = {&context_.runtime.registry().host_backend(), reason};
   memory_budget_ = SIZE_MAX;
-  return true;
 }
 
 void Executor::run_whole(Lease& lease) {

@@ -17,14 +17,15 @@ class Executor {
   Executor(JobPlan& plan, SharedInputs& shared_inputs, Convoy& convoy)
       : context_(plan.context()), plan_(plan), shared_inputs_(shared_inputs), convoy_(convoy) {}
 
-  // Throws if the job fails, and then leaves no output.
-  void run(const Path& proposed);
+  // Throws if the job fails, and then leaves no output. `on_path` hears of each attempt's path.
+  void run(const Path& proposed, const std::function<void(const Path&)>& on_path);
 
  private:
   void read();
   void run_on_host(Call& call, const std::filesystem::path& file = {});
   void attempt();
-  bool recover_from(const Error& error);
+  void recover_from(const Error& error);
+  bool can_try_in_less_memory(Fleet& fleet);
   void start_over();
   void run_whole(Lease& lease);
   void run_in_chunks(Fleet& fleet, std::size_t room);
@@ -41,6 +42,7 @@ class Executor {
   std::size_t memory_budget_ = SIZE_MAX;
   int shortages_ = 0;
   int faults_ = 0;
+  std::string first_shortage_;
 };
 
 }  // namespace onepath::core

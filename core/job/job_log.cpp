@@ -54,10 +54,10 @@ void JobLog::warn(std::size_t step, const std::string& message) {
   warn(pipeline_.steps[step].label() + ": " + message);
 }
 
-void JobLog::hold_device_bytes(std::ptrdiff_t change) {
+void JobLog::hold_device_bytes(int device, std::ptrdiff_t change) {
   const std::lock_guard lock(mutex_);
-  device_bytes_ += change;
-  record_.peak_device_bytes = std::max(record_.peak_device_bytes, device_bytes_);
+  const std::size_t held = device_bytes_[device] += change;
+  record_.peak_device_bytes = std::max(record_.peak_device_bytes, held);
 }
 
 void JobLog::restart() {

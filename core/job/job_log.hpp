@@ -29,7 +29,7 @@ class JobLog {
 
   void warn(const std::string& message) const;
   void warn(std::size_t step, const std::string& message);  // once, however often the step runs
-  void hold_device_bytes(std::ptrdiff_t change);
+  void hold_device_bytes(int device, std::ptrdiff_t change);
 
   // Forgets what computing and writing have taken so far.
   void restart();
@@ -44,7 +44,7 @@ class JobLog {
 
   std::mutex mutex_;
   JobRecord record_;
-  std::size_t device_bytes_ = 0;
+  std::map<int, std::size_t> device_bytes_;
   std::vector<double> weights_;  // their sum is 1
   std::vector<double> fractions_;
   double done_ = 0;

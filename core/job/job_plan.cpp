@@ -35,7 +35,9 @@ void JobPlan::replace(std::size_t step, std::shared_ptr<const Planned> planned) 
 
 std::uint64_t JobPlan::items() const {
   std::uint64_t items = 0;
-  for (const std::size_t step : pipeline().steps_of(Role::reader)) items += planned_[step]->items;
+  for (const std::size_t step : pipeline().steps_of(Role::reader)) {
+    if (!pipeline().steps[step].is_shared) items += planned_[step]->items;
+  }
   return items;
 }
 

@@ -22,7 +22,7 @@ class PassRun {
   // Whatever queued work uses is thus safe on every way out.
   ~PassRun() {
     guarded([this] { stream_.synchronize(); });  // a failure here follows one that is on its way up
-    device_.pool().settle(stream_);
+    if (!device_.is_host()) device_.pool().settle(stream_);
     for (const Share& share : shares_) share.workspace.release_scratch();
   }
 

@@ -49,8 +49,7 @@ Estimate estimate_on(const JobPlan& plan, const Backend& backend, std::size_t jo
   if (const double rate = backend.transfer().bytes_per_second; rate > 0) {
     estimate.transfers = copied_bytes(plan) / rate;
   }
-  const auto limit = runtime.settings().device_memory;
-  if (limit && backend.has_own_memory() && device_bytes(plan) > *limit) {
+  if (backend.has_own_memory() && device_bytes(plan) > runtime.fleet(backend).likely_room()) {
     estimate.cutting = cutting_seconds(plan);
   }
   return estimate;
@@ -75,7 +74,14 @@ void require_kernels(const JobPlan& plan, const Backend& backend) {
   }
 }
 
+std::string unavailable(const Backend& backend, const std::string& cause) {
+  return fmt::format("{} is unavailable: {}", backend.name(), cause);
+}
+
 Path consider(const JobPlan& plan, Path path, Backend& backend) {
+  if (const auto cause = plan.context().runtime.fleet(backend).dead_end()) {
+    return moved_to_cpu(plan, path, unavailable(backend, *cause));
+  }
   path.backend = &backend;
   path.reason = backend.name() + " stands in for the GPU";
   if (!backend.preferred()) {
@@ -156,13 +162,16 @@ Path confirm_path(const JobPlan& plan, Path proposed) {
     return proposed;
   } catch (const Error& error) {
     const std::string obstacle =
-        error.status() == ONEPATH_UNAVAILABLE
-            ? fmt::format("{} is unavailable: {}", backend.name(), error.what())
-            : error.what();
+        error.status() == ONEPATH_UNAVAILABLE ? unavailable(backend, error.what()) : error.what();
     if (runtime.settings().backend != "auto")
       throw Error(obstacle + "; --backend auto would use the CPU");
     return moved_to_cpu(plan, std::move(proposed), obstacle);
   }
+}
+
+std::size_t host_bytes(const JobPlan& plan, const Path& path) {
+  const std::size_t room = plan.context().runtime.fleet(*path.backend).likely_room();
+  return host_bytes(plan, path.is_device() ? std::optional(room) : std::nullopt);
 }
 
 std::vector<double> step_weights(const JobPlan& plan, const Path& path) {

@@ -30,6 +30,8 @@ Path propose_path(const JobPlan& plan, std::size_t jobs_left);
 // Starts the device, and gives `proposed` or else the CPU. A named backend throws instead.
 Path confirm_path(const JobPlan& plan, Path proposed);
 
+std::size_t host_bytes(const JobPlan& plan, const Path& path);
+
 // Each step's estimated time on that path, never 0.
 std::vector<double> step_weights(const JobPlan& plan, const Path& path);
 

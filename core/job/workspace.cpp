@@ -8,7 +8,7 @@ Workspace::~Workspace() { count(-bytes_); }
 
 void Workspace::count(std::ptrdiff_t bytes) {
   bytes_ += bytes;
-  if (!device_.is_host()) log_.hold_device_bytes(bytes);
+  if (!device_.is_host()) log_.hold_device_bytes(device_.index(), bytes);
 }
 
 Memory Workspace::memory_of(const Storage& storage) const {

@@ -71,9 +71,9 @@ const Operator& end_of_pipeline(const Registry& registry, Role role, const std::
 }
 
 // The user wrote no JSON, so a fault's place is given as its operator.
-Pipeline parse_steps(const Json& steps, const Registry& registry) {
+Pipeline parse_steps(const Json& steps, const Registry& registry, const Overrides& overrides) {
   try {
-    return Pipeline::parse({{"steps", steps}}, registry);
+    return Pipeline::parse({{"steps", steps}}, registry, overrides);
   } catch (const UsageError& error) {
     const std::string message = error.what();
     const std::string_view prefix = "/steps/";
@@ -87,7 +87,7 @@ Pipeline parse_steps(const Json& steps, const Registry& registry) {
 }  // namespace
 
 Pipeline take_shorthand(std::vector<std::string>& words, const Registry& registry,
-                        const std::filesystem::path& out) {
+                        const std::filesystem::path& out, const Overrides& overrides) {
   std::vector<const Operator*> ops;
   Json steps = Json::array();
   while (!words.empty() && (ops.empty() || is_operator(words[0], registry))) {
@@ -108,7 +108,7 @@ Pipeline take_shorthand(std::vector<std::string>& words, const Registry& registr
     }
     steps.push_back({{"op", end_of_pipeline(registry, Role::writer, kind, out).name}});
   }
-  return parse_steps(steps, registry);
+  return parse_steps(steps, registry, overrides);
 }
 
 }  // namespace onepath::core

@@ -8,6 +8,6 @@ namespace onepath::core {
 // Takes the leading operators off `words`, which leaves the inputs. A reader goes before them and
 // a writer after, unless they have their own; `out` helps to choose. Throws a UsageError.
 Pipeline take_shorthand(std::vector<std::string>& words, const Registry& registry,
-                        const std::filesystem::path& out);
+                        const std::filesystem::path& out, const Overrides& overrides = {});
 
 }  // namespace onepath::core

@@ -44,6 +44,21 @@ std::set<int> Fleet::used_devices() const {
   return indices;
 }
 
+std::size_t Fleet::likely_room() const {
+  const std::lock_guard lock(mutex_);
+  return count_usable() > 0 ? largest_limit() : settings_.device_memory.value_or(SIZE_MAX);
+}
+
+std::optional<std::string> Fleet::dead_end() const {
+  const std::lock_guard lock(mutex_);
+  return all_tried_ && count_usable() == 0 ? std::optional(problem_) : std::nullopt;
+}
+
+std::optional<std::string> Fleet::start_failure() const {
+  const std::lock_guard lock(mutex_);
+  return start_failure_;
+}
+
 std::size_t Fleet::count_usable() const {
   return std::count_if(members_.begin(), members_.end(),
                        [](const Member& member) { return !member.is_lost; });
@@ -88,7 +103,7 @@ void Fleet::start_or_wait(Lock& lock) {
   if (status == ONEPATH_OK) {
     members_.push_back(std::move(member));
   } else {
-    problem_ = host->last_error();
+    start_failure_ = problem_ = host->last_error();
   }
 }
 
@@ -98,7 +113,7 @@ Fleet::Member Fleet::start(int index, std::size_t sharers) {
   if (backend_.has_own_memory()) {
     if (!free_bytes_.contains(index)) free_bytes_[index] = backend_.free_memory(index);
     member.limit =
-        std::min(free_bytes_[index] / sharers, settings_.device_memory.value_or(SIZE_MAX));
+        std::min(free_bytes_[index], settings_.device_memory.value_or(SIZE_MAX)) / sharers;
     pool =
         std::make_shared<Pool>(backend_, index, member.limit, settings_.optimizations.device_pool);
   }

@@ -32,6 +32,12 @@ class Fleet {
   std::size_t size() const;  // the devices that can take work now
   std::set<int> used_devices() const;
 
+  // What is known so far, without waiting: the most memory that a lease could have, why no device
+  // is left, and why some device did not start.
+  std::size_t likely_room() const;
+  std::optional<std::string> dead_end() const;
+  std::optional<std::string> start_failure() const;
+
   // The most memory that one lease can have. These two wait for a first device, and throw
   // ONEPATH_UNAVAILABLE, with the reason, if none is left.
   std::size_t room();
@@ -69,6 +75,7 @@ class Fleet {
   std::condition_variable changed_;
   std::deque<Member> members_;
   std::string problem_;  // why the last device failed
+  std::optional<std::string> start_failure_;
   std::size_t wanted_ = 0;
   bool is_starting_ = false;
   bool all_tried_ = false;

@@ -33,12 +33,14 @@ Pool::Block* Pool::block_of(const Memory& memory) {
 
 Memory Pool::take(std::size_t bytes, const Stream* stream) {
   bytes = block_size(bytes);
+  Blocks dropped;
   std::unique_lock lock(mutex_);
   auto block = find_cached(bytes, stream != nullptr && caches_);
-  if (block == cached_.end()) block = allocate(bytes);
-  if (block->busy_until && stream != nullptr) stream->wait(*block->busy_until);
-  block->busy_until.reset();
-  block->busy_on = nullptr;
+  if (block == cached_.end()) block = allocate(bytes, dropped);
+  if (block->busy_until && stream != nullptr) {
+    stream->wait(*block->busy_until);
+    block->busy_on = stream;  // it may come back before that stream has been synchronized
+  }
   in_use_.splice(in_use_.end(), cached_, block);
   lock.unlock();
   return {block->memory.get(), Return{this, block}};
@@ -60,9 +62,11 @@ Pool::Blocks::iterator Pool::find_cached(std::size_t bytes, bool may_be_busy) {
   return best;
 }
 
-Pool::Blocks::iterator Pool::allocate(std::size_t bytes) {
+Pool::Blocks::iterator Pool::allocate(std::size_t bytes, Blocks& dropped) {
   const std::size_t comfortable = limit_ / 5 * 4;
-  release_down_to(comfortable - std::min(comfortable, bytes));
+  dropped = release_down_to(comfortable - std::min(comfortable, bytes));
+  // Unpinning waits for the device, so the host's blocks go only once the pool is unlocked.
+  if (backend_.has_own_memory()) dropped.clear();
   if (backend_.has_own_memory() && bytes > limit_ - held_) {
     throw Error(fmt::format("the job has outgrown the {:.1f} MB that it may use on the device",
                             static_cast<double>(limit_) / (1 << 20)),
@@ -73,6 +77,7 @@ Pool::Blocks::iterator Pool::allocate(std::size_t bytes) {
     memory = backend_.allocate(device_, bytes);
   } catch (const Error& error) {
     if (error.status() != ONEPATH_OUT_OF_MEMORY) throw;
+    dropped.clear();
     release_down_to(0);
     memory = backend_.allocate(device_, bytes);
   }
@@ -83,30 +88,37 @@ Pool::Blocks::iterator Pool::allocate(std::size_t bytes) {
   return std::prev(cached_.end());
 }
 
-void Pool::release_down_to(std::size_t bytes) {
+Pool::Blocks Pool::release_down_to(std::size_t bytes) {
+  Blocks dropped;
   for (auto block = cached_.begin(); held_ > bytes && block != cached_.end();) {
     if (block->busy_on != nullptr) {
       ++block;
       continue;
     }
     held_ -= block->bytes;
-    block = cached_.erase(block);
+    dropped.splice(dropped.end(), cached_, block++);
   }
+  return dropped;
 }
 
 void Pool::give_back_after(Memory memory, const Stream& stream, const Event& event) {
-  Block& block = *block_of(memory);
-  block.busy_on = &stream;
-  block.busy_until = event;
+  const Return way_back = *std::get_deleter<Return>(memory);
+  {
+    const std::lock_guard lock(way_back.pool->mutex_);
+    way_back.block->busy_on = &stream;
+    way_back.block->busy_until = event;
+  }
   memory.reset();
 }
 
 void Pool::settle(const Stream& stream) {
   const std::lock_guard lock(mutex_);
-  for (Block& block : cached_) {
-    if (block.busy_on != &stream) continue;
-    block.busy_on = nullptr;
-    block.busy_until.reset();
+  for (Blocks* blocks : {&cached_, &in_use_}) {
+    for (Block& block : *blocks) {
+      if (block.busy_on != &stream) continue;
+      block.busy_on = nullptr;
+      block.busy_until.reset();
+    }
   }
   if (!caches_) release_down_to(0);
 }

@@ -52,8 +52,8 @@ class Pool {
   struct Return;
 
   Blocks::iterator find_cached(std::size_t bytes, bool may_be_busy);
-  Blocks::iterator allocate(std::size_t bytes);
-  void release_down_to(std::size_t bytes);
+  Blocks::iterator allocate(std::size_t bytes, Blocks& dropped);
+  Blocks release_down_to(std::size_t bytes);
 
   Backend& backend_;
   const int device_;

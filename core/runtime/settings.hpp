@@ -23,7 +23,7 @@ struct Settings {
   bool operator==(const Settings&) const = default;
 
   std::string backend = "auto";
-  std::vector<int> devices;  // empty: all; one that is named twice counts as two
+  std::vector<int> devices;  // empty: all; one that is named twice works as two
   int threads = 0;           // 0: as many as the CPU backend says are usable
   std::size_t jobs = 0;      // the most in flight; 0: as many as keep the machine busy
   std::optional<std::size_t> device_memory;  // of each device

@@ -6,10 +6,11 @@
 
 namespace onepath::test {
 
-TEST_CASE_FIXTURE(Shell,
-                  "SIGINT and SIGTERM end a run with 130 and 143, a report and no other file") {
+TEST_CASE_FIXTURE(
+    Shell, "SIGINT, SIGTERM and SIGHUP end a run with 128 more, a report and no other file") {
   write_pipeline(R"({"op": "test.wait"})");
-  for (const int signal : {SIGINT, SIGTERM}) {
+  std::signal(SIGHUP, SIG_DFL);  // in case the tests run under nohup
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     Process process(*this, "run p.json a.tab b.tab --jobs 1 --report out/report.json");
     process.await_message("waiting");
     process.send(signal);

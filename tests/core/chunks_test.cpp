@@ -18,6 +18,7 @@ Outcome check_in_chunks(Engine& engine, const std::string& steps, const std::str
   CHECK(outcome.chunks > 4);
   CHECK(outcome.uploads.batches == outcome.chunks);
   CHECK(outcome.downloads.batches == outcome.chunks);
+  CHECK(outcome.peak_device_bytes <= 30'000);
   return outcome;
 }
 
@@ -29,7 +30,6 @@ void check_rows(const char* backend) {
   engine.settings = {backend, {0}};
   const Outcome outcome = check_in_chunks(engine, steps, expected);
   CHECK(outcome.uploads.bytes == 10'000 * sizeof(double));
-  CHECK(outcome.peak_device_bytes <= 30'000);
 }
 
 }  // namespace

@@ -57,8 +57,7 @@ bool check_fault(const Scenario& scenario, const std::string& fault, const char*
     const core::JobRecord& record = trial.records[job];
     if (record.status != Status::ok) {
       CHECK(std::string(backend) != "auto");
-      CHECK((record.error == Containing{"injected"} ||
-             record.error == Containing{"no chunk that fits"}));
+      CHECK(record.error == Containing{"injected"});
       continue;
     }
     for (const auto& file : clean) {
@@ -96,15 +95,17 @@ TEST_CASE("a fault at each allocation, copy and kernel in turn leaves whole outp
   }
 }
 
-TEST_CASE("out of memory, a job tries without the caches, then in chunks, then on the CPU") {
+TEST_CASE("out of memory, a job tries without the caches, alone, in chunks, then on the CPU") {
   {
     Engine engine("fail=alloc:2");
     CHECK(scale_on(engine).chunks == 1);
     CHECK(engine.warnings.empty());
   }
-  {
-    Engine engine("fail=alloc:2-3");
-    CHECK(scale_on(engine).chunks > 1);
+  for (const std::string calls : {"2-3", "2-5"}) {
+    Engine engine("fail=alloc:" + calls);
+    const Outcome outcome = scale_on(engine);
+    CHECK(outcome.backend == "sim");
+    CHECK((outcome.chunks > 1) == (calls == "2-5"));
   }
   Engine engine("fail=alloc:2-");
   const Outcome outcome = scale_on(engine);
@@ -135,6 +136,14 @@ TEST_CASE("a lost device gets no more work, and the user is told once") {
     for (std::size_t job = backend == "auto" ? 1 : 0; job < 5; ++job)
       CHECK(records[job].device.value() == 1);
   }
+}
+
+TEST_CASE("a device that was named and does not start gets one warning") {
+  Engine engine("1");
+  engine.settings.devices = {5};
+  CHECK(scale_on(engine).backend == "cpu");
+  CHECK(engine.warnings == std::vector<std::string>{"--device names one that sim cannot use: there "
+                                                    "is no device 5; it has 1, counted from 0"});
 }
 
 TEST_CASE("with its last device lost, auto goes on with the CPU, and a named backend fails") {

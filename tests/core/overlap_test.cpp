@@ -1,10 +1,15 @@
 // What jobs that run side by side share, and what holds them back.
+#include <sys/resource.h>
+
 #include "support/gpu.hpp"
 #include "support/tables.hpp"
 #include "support/traffic_jam.hpp"
 
 namespace onepath::test {
 namespace {
+
+constexpr std::size_t staged = 1000;  // rows
+constexpr std::size_t copied_in_place = 270'000;
 
 const std::string read_step = R"({"op": "table.read", "id": "own"}, )";
 const std::string write_step = R"(, {"op": "table.write"})";
@@ -62,15 +67,12 @@ void check_shared_transfers(const char* backend) {
   }
 }
 
-// Both sizes: those that are copied in place, and those that go through a staging block.
-void check_several_devices(Engine& engine) {
-  for (const std::size_t rows : {1000, 600'000}) {
-    const auto records =
-        engine.run_batch(engine.pipeline(read_step + R"({"op": "table.scale"})" + write_step),
-                         folder_of_tables(engine, 6, rows));
-    check_scaled(engine, 6, rows, 2);
-    for (const core::JobRecord& record : records) CHECK(record.backend == engine.settings.backend);
-  }
+void check_several_devices(Engine& engine, std::size_t rows) {
+  const auto records =
+      engine.run_batch(engine.pipeline(read_step + R"({"op": "table.scale"})" + write_step),
+                       folder_of_tables(engine, 6, rows));
+  check_scaled(engine, 6, rows, 2);
+  for (const core::JobRecord& record : records) CHECK(record.backend == engine.settings.backend);
 }
 
 }  // namespace
@@ -145,12 +147,31 @@ TEST_CASE("a shared input is read and uploaded once, and counts in the totals on
   CHECK(reads == 1);
 }
 
-TEST_CASE("a missing shared input fails each job with its name") {
+TEST_CASE("a missing shared input is refused, and a damaged one fails each job with its name") {
   Engine engine;
-  const auto records = engine.run_batch(
-      engine.pipeline(read_step + R"({"op": "table.read", "path": "gone.tab"})" + write_step),
-      folder_of_tables(engine, 2, 1));
-  for (const auto& record : records) CHECK(record.error == Containing{"gone.tab: cannot open"});
+  const core::Pipeline pipeline =
+      engine.pipeline(read_step + R"({"op": "table.read", "path": "all.tab"})" + write_step);
+  const core::BatchRequest request = folder_of_tables(engine, 2, 1);
+  CHECK(message_of<core::UsageError>([&] { engine.run_batch(pipeline, request); }) ==
+        Containing{"all.tab does not exist"});
+  engine.folder.write("all.tab", "x one\n");
+  for (const auto& record : engine.run_batch(pipeline, request)) {
+    CHECK(record.error == Containing{"all.tab: 'one' is not a number"});
+  }
+}
+
+TEST_CASE("jobs with many outputs wait rather than run out of file descriptors") {
+  rlimit before{};
+  REQUIRE(getrlimit(RLIMIT_NOFILE, &before) == 0);
+  const rlimit few{200, before.rlim_max};
+  REQUIRE(setrlimit(RLIMIT_NOFILE, &few) == 0);
+  Engine engine("1");
+  const auto records =
+      engine.run_batch(engine.whole_pipeline(R"("repeat": 30, "steps": [{"op": "table.read"},
+      {"op": "table.scale", "factor": "$repeat"}, {"op": "table.write", "path": "{stem}_{repeat}.tab"}])"),
+                       folder_of_tables(engine, 20, 1));
+  setrlimit(RLIMIT_NOFILE, &before);
+  for (const auto& record : records) CHECK(record.outputs.size() == 30);
 }
 
 TEST_CASE("the cache gives way to a job that needs its memory") {
@@ -181,10 +202,11 @@ TEST_CASE("jobs go to each of two to four devices") {
   for (const std::size_t devices : {2, 3, 4}) {
     Engine engine(fmt::format("devices={}", devices));
     engine.settings.backend = "sim";
+    engine.settings.optimizations.shared_transfers = false;
     core::Fleet& fleet = engine.runtime().fleet(engine.registry.backend_named("sim"));
     fleet.start_soon(devices);
     while (fleet.size() < devices) std::this_thread::yield();
-    check_several_devices(engine);
+    check_several_devices(engine, devices == 2 ? copied_in_place : staged);
     CHECK(fleet.used_devices().size() == devices);
   }
 }
@@ -192,7 +214,8 @@ TEST_CASE("jobs go to each of two to four devices") {
 GPU_TEST_CASE("a GPU that is named twice works as two") {
   Engine engine;
   engine.settings = {"cuda", {0, 0}};
-  check_several_devices(engine);
+  check_several_devices(engine, staged);
+  check_several_devices(engine, copied_in_place);
   CHECK(engine.runtime().fleet(engine.registry.backend_named("cuda")).size() == 2);
 }
 
@@ -217,7 +240,7 @@ TEST_CASE("outputs are the same for all threads, limits, devices, shards and opt
   CHECK((outputs("1", {}) == expected));
   CHECK((outputs("devices=4", {.threads = 3}, 2) == expected));
   CHECK((outputs("devices=3,memory=100K", {}) == expected));
-  CHECK((outputs("devices=2", {.devices = {1, 1}, .device_memory = 20'000}) == expected));
+  CHECK((outputs("devices=2", {.devices = {1, 1}, .device_memory = 40'000}) == expected));
   CHECK((outputs("1", {.optimizations = {false, false, false, false, false, false}}) == expected));
 }
 

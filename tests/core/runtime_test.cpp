@@ -104,6 +104,9 @@ TEST_CASE_FIXTURE(SimPool,
 
   const core::Memory for_the_host = pool.take(kilobyte);
   CHECK(for_the_host.get() != address);
+  pool.take(kilobyte, &second);  // and comes straight back, as when a job fails
+  const core::Memory also_for_the_host = pool.take(kilobyte);
+  CHECK(also_for_the_host.get() != address);
   const core::Memory again = pool.take(kilobyte, &second);
   CHECK(again.get() == address);
   CHECK_NOTHROW(write_to(second, again));

@@ -121,7 +121,7 @@ SWEEP_TEST_CASE("a bad sweep, random or repeat is refused with its place") {
   CHECK(message_of([&] {
           run_on("x 1\n", R"("sweep": {"f": [1, 2]}, "steps": [{"op": "table.read"},
         {"op": "table.scale", "factor": "$f"}, {"op": "table.write"}])");
-        }) == Containing{"put each swept name"});
+        }) == Containing{"a path of its own"});
 }
 
 SWEEP_TEST_CASE("random values follow from the seed, the relative path and the number alone") {

@@ -39,9 +39,15 @@ def test_the_ablation_runs_each_variant(
 ) -> None:
     monkeypatch.setenv("ONEPATH_SIM", "1")
     setting = Setting(Onepath(EXECUTABLE, tmp_path), tmp_path, 1, 0, synthetic_tile, None)
-    steps = [{"op": "points.features"}, {"op": "points.features", "k": 9}]
-    variants: list[dict[str, Any]] = [{"without": list(OPTIMIZATIONS)}, {}, {"device_memory": 1 << 20}]
-    naive, tuned, cut = (runs[1] for runs in run_variants(setting, setting.tile.grid, 3, steps, variants))
+    steps: list[dict[str, Any]] = [{"op": "points.features"}, {"op": "points.features", "k": 9}]
+    variants: list[dict[str, Any]] = [
+        {"without": list(OPTIMIZATIONS)},
+        {},
+        {"device_memory": 1 << 20},
+    ]
+    naive, tuned, cut = (
+        runs[1] for runs in run_variants(setting, setting.tile.grid, 3, steps, variants)
+    )
     assert [span[0] for span in naive["spans"]].count("upload") == 3 * len(steps)
     assert [span[0] for span in tuned["spans"]].count("upload") <= 3
     assert cut["chunks"] > tuned["chunks"] == 3

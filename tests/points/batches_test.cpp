@@ -16,7 +16,7 @@ namespace {
 void check_chunks(const std::string& backend, const Cloud& cloud, const std::string& neighborhood) {
   INFO(cloud.name, ", ", neighborhood);
   const Features cut = features_of(
-      cloud, neighborhood, {.backend = backend, .devices = {0, 0}, .device_memory = 1 << 20});
+      cloud, neighborhood, {.backend = backend, .devices = {0, 0}, .device_memory = 2 << 20});
   CHECK((cut.record.chunks > 2 || cloud.points.size() < 20'000));
   CHECK((cut.columns == features_of(cloud, neighborhood, {backend}).columns));
 }

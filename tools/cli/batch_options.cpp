@@ -43,10 +43,12 @@ void add_pipeline_options(Arguments& arguments) {
   arguments.add_option("seed", "N", "of the pipeline's random values (default: 0)");
 }
 
+core::Overrides overrides_from(const Arguments& arguments) {
+  return {arguments.texts("set"), arguments.integer("seed", 0, UINT64_MAX).value_or(0)};
+}
+
 core::Pipeline pipeline_from(const Arguments& arguments, const core::Registry& registry) {
-  return core::Pipeline::load(
-      arguments.operands()[0], registry,
-      {arguments.texts("set"), arguments.integer("seed", 0, UINT64_MAX).value_or(0)});
+  return core::Pipeline::load(arguments.operands()[0], registry, overrides_from(arguments));
 }
 
 void add_batch_options(Arguments& arguments) {

@@ -10,6 +10,8 @@ namespace onepath::cli {
 void add_batch_options(Arguments& arguments);
 void add_pipeline_options(Arguments& arguments);
 
+core::Overrides overrides_from(const Arguments& arguments);
+
 // The first operand is the pipeline, and all others are inputs.
 core::Pipeline pipeline_from(const Arguments& arguments, const core::Registry& registry);
 core::BatchRequest request_from(const Arguments& arguments);

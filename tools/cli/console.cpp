@@ -14,6 +14,11 @@ namespace {
 
 using Status = core::JobRecord::Status;
 
+bool can_redraw() {
+  const char* kind = std::getenv("TERM");
+  return isatty(STDERR_FILENO) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
+
 std::size_t terminal_width() {
   winsize size{};
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
@@ -43,7 +48,7 @@ std::string grouped(std::uint64_t number) {
 
 Console::Console(const std::vector<core::Job>& jobs, bool quiet)
     : quiet_(quiet),
-      is_terminal_(isatty(STDERR_FILENO) != 0),
+      is_terminal_(can_redraw()),
       progress_(core::count_unskipped(jobs)),
       next_to_list_(jobs.data()) {}
 

@@ -9,7 +9,6 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "errors.hpp"
-#include "job/demand.hpp"
 #include "job/device_use.hpp"
 #include "job/path_choice.hpp"
 #include "listing.hpp"
@@ -41,7 +40,8 @@ core::Json describe_plan(const core::JobContext& context, std::size_t jobs_left)
           {"estimates_ms", describe_estimates(path)},
           {"items", plan.items()},
           {"chunks", use.chunks},
-          {"host_mb", core::to_mb(core::host_bytes(plan, !path.is_device()))},
+          {"is_lower_bound", use.chunks > 1},
+          {"host_mb", core::to_mb(core::host_bytes(plan, path))},
           {"device_mb", core::to_mb(use.bytes)},
           {"uploads", use.uploads.batches},
           {"upload_mb", core::to_mb(use.uploads.bytes)},
@@ -100,8 +100,10 @@ int validate(Arguments& arguments) {
   const core::Registry registry = arguments.load_registry();
   const core::Pipeline pipeline = pipeline_from(arguments, registry);
   const std::size_t steps = pipeline.steps.size();
-  fmt::print("{}: valid, {} step{}\n", printable(pipeline.file.native()), steps,
-             steps == 1 ? "" : "s");
+  fmt::print(
+      "{}: valid, {} step{}{}\n", printable(pipeline.file.native()), steps, steps == 1 ? "" : "s",
+      pipeline.passes.size() > 1 ? fmt::format(" over {} sets of values", pipeline.passes.size())
+                                 : "");
   return success;
 }
 

@@ -82,6 +82,7 @@ int run_batch(const core::Registry& registry, const core::Pipeline& pipeline,
 
 void add_run_options(Arguments& arguments) {
   add_batch_options(arguments);
+  add_pipeline_options(arguments);
   arguments.add_option("report", "FILE", "write a JSON report, also when jobs fail");
   arguments.add_flag("quiet,q", "show only warnings and errors");
 }
@@ -90,7 +91,6 @@ void add_run_options(Arguments& arguments) {
 
 int run(Arguments& arguments) {
   add_run_options(arguments);
-  add_pipeline_options(arguments);
   if (!arguments.parse(1, SIZE_MAX)) return success;
   const core::Registry registry = arguments.load_registry();
   const core::Pipeline pipeline = pipeline_from(arguments, registry);
@@ -104,7 +104,8 @@ int apply(Arguments& arguments) {
   const core::Registry registry = arguments.load_registry();
   core::BatchRequest request = request_from(arguments);
   request.inputs = arguments.operands();
-  const core::Pipeline pipeline = core::take_shorthand(request.inputs, registry, request.out);
+  const core::Pipeline pipeline =
+      core::take_shorthand(request.inputs, registry, request.out, overrides_from(arguments));
   return run_batch(registry, pipeline, request, settings_from(arguments), arguments.has("quiet"));
 }
 

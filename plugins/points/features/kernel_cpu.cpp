@@ -75,8 +75,9 @@ void tuned_features(const Run& run) {
   const auto tree = build_tree<HWY_NAMESPACE::width>(run, request.cloud, request.metric);
 
   // Long blocks keep threads off each other's cache lines; short ones keep a small cloud parallel.
-  const std::size_t block_leaves =
-      std::clamp<std::size_t>(tree.leaves() / 16 / run.threads(), 16, 1024);
+  // A radius can make any leaf slow, and a job is only cancelled between blocks.
+  const std::size_t block_leaves = std::clamp<std::size_t>(tree.leaves() / 16 / run.threads(), 16,
+                                                           request.by_radius() ? 32 : 1024);
   const std::size_t blocks = blocks_of(tree.leaves(), block_leaves);
   std::atomic<std::size_t> done{0};
   run.parallel_for(blocks, [&](std::size_t block) {

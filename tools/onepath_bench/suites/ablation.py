@@ -35,7 +35,9 @@ def _ladder(
     variants = [{"without": names[rung:]} for rung in range(rungs + 1)]
     results = run_variants(setting, grid, jobs, steps, variants)
     labels = ["naive", *(f"+ {text}" for text in OPTIMIZATIONS.values())]
-    times = [_figure(label, "ms", runs, "wall_ms") for label, runs in zip(labels, results, strict=False)]
+    times = [
+        _figure(label, "ms", runs, "wall_ms") for label, runs in zip(labels, results, strict=False)
+    ]
     for before, time in zip([None, *times], times, strict=False):
         if before:
             gains = before.median / time.median, times[0].median / time.median
