@@ -42,8 +42,9 @@ struct Machine {
   int calls_of_faulty_kind = 0;
 
   bool fails_now(std::string_view kind) {
-    return kind == settings.fault && ++calls_of_faulty_kind >= settings.first_fault &&
-           calls_of_faulty_kind <= settings.last_fault;
+    if (kind != settings.fault) return false;
+    const int call = ++calls_of_faulty_kind;
+    return call >= settings.first_fault && call <= settings.last_fault;
   }
 
   const Clock& advance(onepath_stream& stream) const {

@@ -56,7 +56,7 @@ class Dispatcher {
       workers_.push_back(std::async(std::launch::async, [this] { work(); }));
       ++threads_;
     } catch (const std::system_error&) {
-      // The system has no more threads to give, and those that there are will do.
+      threads_ = SIZE_MAX;  // the system has no more to give, and those that there are will do
     }
   }
 

@@ -97,6 +97,7 @@ void Registry::load(const fs::path& file) {
 const Operator& Registry::operator_named(const std::string& name) const {
   if (const auto found = operators_.find(name); found != operators_.end()) return found->second;
   std::vector<std::string> names;
+  names.reserve(operators_.size());
   for (const auto& entry : operators_) names.push_back(entry.first);
   throw UsageError(unknown_name("operator", name, names));
 }

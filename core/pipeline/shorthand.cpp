@@ -40,6 +40,7 @@ Json parse_step(const std::string& word, const Operator& op) {
                                     [&](const Param& one) { return one.name == given.name; });
     if (param == op.params.end()) {
       std::vector<std::string> known;
+      known.reserve(op.params.size());
       for (const Param& one : op.params) known.push_back(one.name);
       throw UsageError(op.name + ": " + unknown_name("parameter", given.name, known));
     }

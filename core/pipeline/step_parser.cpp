@@ -28,7 +28,7 @@ Json substituted(Json value, const Json& values, std::set<std::string>& used) {
     for (Json& item : value) item = substituted(item, values, used);
   }
   if (!value.is_string() || !value.get<std::string>().starts_with('$')) return value;
-  const std::string name = value.get<std::string>().substr(1);
+  std::string name = value.get<std::string>().substr(1);
   if (name.starts_with('$')) return name;
   used.insert(name);
   if (values.contains(name)) return values[name];

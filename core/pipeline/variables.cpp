@@ -136,9 +136,9 @@ Variables::Variables(const Json& document, const Registry& registry)
     random_[entry.key()] = {ends[0], ends[1], is_whole};
   }
 
-  for (auto axis = axes_.rbegin(); axis != axes_.rend(); ++axis) {
-    axis->stride = combinations_;
-    combinations_ *= axis->values.size();
+  for (std::size_t axis = axes_.size(); axis-- > 0;) {
+    axes_[axis].stride = combinations_;
+    combinations_ *= axes_[axis].values.size();
     if (combinations_ > most_combinations) {
       refuse(Pointer("/sweep"), fmt::format("there are over {} combinations", most_combinations));
     }

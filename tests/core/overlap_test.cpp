@@ -89,7 +89,7 @@ TEST_CASE("jobs are in flight together, on the CPU and on a device") {
 }
 
 TEST_CASE("--host-memory and --jobs hold readers back") {
-  constexpr std::size_t job_bytes = 2 * 1024 * sizeof(double);
+  constexpr std::size_t job_bytes = sizeof(double) * 2 * 1024;
   const auto most_in_flight = [](const core::Settings& settings, std::size_t warnings) {
     Census census;
     census.settings = settings;

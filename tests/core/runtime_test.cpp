@@ -45,7 +45,7 @@ TEST_CASE("however many jobs hand it work, a crew does each item once, on its ow
   core::Crew crew(engine.registry.host_backend(), 3);
   std::mutex mutex;
   std::set<std::thread::id> threads;
-  std::vector<int> visits(8 * 500);
+  std::vector<int> visits(4000);
   std::vector<std::future<void>> jobs;
   for (std::size_t job = 0; job < 8; ++job) {
     const auto visit = [&, job](std::size_t item) {
@@ -60,7 +60,7 @@ TEST_CASE("however many jobs hand it work, a crew does each item once, on its ow
   }
   for (auto& job : jobs) job.get();
   CHECK(threads.size() <= 3);
-  CHECK(std::count(visits.begin(), visits.end(), 10) == 8 * 500);
+  CHECK(std::count(visits.begin(), visits.end(), 10) == 4000);
 }
 
 TEST_CASE("a block is at most an eighth larger than was asked for") {

@@ -22,7 +22,7 @@ ONEPATH_EXPORT const onepath_module* ENTRY(const onepath_host* host) {
   static onepath_module module = {sizeof module, ONEPATH_ABI_VERSION, "broken",
                                   "1",           operators,           kernels};
   (void)host;
-#if defined(REFUSING)
+#ifdef REFUSING
   host->fail(ONEPATH_UNAVAILABLE, "its licence has expired");
   return NULL;
 #elif defined(NEWER_ABI)

@@ -65,14 +65,14 @@ static onepath_status plan_add(onepath_call* call) {
   return host->add_buffer(call, call->outputs[0], "data", ONEPATH_UINT8, 1, input.shape);
 }
 
-struct addition {
+struct Addition {
   const uint8_t* from;
   uint8_t* to;
   int64_t amount;
 };
 
 static onepath_status add_one(void* context, size_t index) {
-  const struct addition* addition = context;
+  const struct Addition* addition = context;
   const int64_t sum = addition->from[index] + addition->amount;
   if (sum > UINT8_MAX) return host->fail(ONEPATH_FAILED, "a byte overflows");
   addition->to[index] = (uint8_t)sum;
@@ -85,7 +85,7 @@ static onepath_status run_add(onepath_call* call) {
   TRY(data_of(call, call->inputs[0], &input));
   TRY(data_of(call, call->outputs[0], &output));
   const int64_t* amount = host->param(call, "amount")->items;
-  struct addition addition = {input.data, output.data, *amount};
+  struct Addition addition = {input.data, output.data, *amount};
   return host->parallel_for(call, (size_t)input.shape[0], add_one, &addition);
 }
 

@@ -70,9 +70,7 @@ void check_small_clouds(const core::Settings& settings) {
 void check_million_copies(const core::Settings& settings) {
   const Cloud copies{"copies", std::vector<GridPoint>(1'000'000, {1, 2, 3})};
   for (const auto& [neighborhood, count] : {std::pair{by_k(20), 20.0}, {by_radius(1), 1e6}}) {
-    for (const auto& column : features_of(copies, neighborhood, settings).columns) {
-      const std::string& name = column.first;
-      const std::vector<double>& values = column.second;
+    for (const auto& [name, values] : features_of(copies, neighborhood, settings).columns) {
       if (name.size() == 1) continue;
       INFO(name);
       const double expected = name == "neighbor_count" ? count : name == "normal_z";

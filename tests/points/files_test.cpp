@@ -54,9 +54,8 @@ TEST_CASE("features are added, a column of the same name is replaced, and all el
               {{"nir", counting(size, 1)},
                {"curvature", counting(size, 2)},
                {"Curvature", counting(size, 3)}});
-  REQUIRE(run_steps(read + R"({"op": "points.features"},)" + write, folder / "in.laz",
-                    folder / "out.laz")
-              .error == "");
+  const std::string steps = read + R"({"op": "points.features"},)" + write;
+  REQUIRE(run_steps(steps, folder / "in.laz", folder / "out.laz").error == "");
 
   Columns want = read_columns(folder / "in.laz");
   const Columns features = features_of(cloud, by_k(20)).columns;

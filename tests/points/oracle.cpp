@@ -113,7 +113,8 @@ std::map<std::string, double> expected_features(const Cloud& cloud, std::size_t 
   for (std::size_t other = 0; other < all.size(); ++other) {
     all[other].row = other;
     for (int a = 0; a < 3; ++a) {
-      all[other].apart[a] = (Real(cloud.points[other][a]) - cloud.points[row][a]) * steps[a];
+      all[other].apart[a] =
+          (static_cast<Real>(cloud.points[other][a]) - cloud.points[row][a]) * steps[a];
       all[other].squared += all[other].apart[a] * all[other].apart[a];
     }
   }

@@ -20,9 +20,7 @@ Columns reference(const Cloud& cloud, const std::string& neighborhood) {
 
 // A GPU's cube root and logarithm may round otherwise; everything else is equal.
 void check_equal(const Columns& got, const Columns& want, bool other_library = false) {
-  for (const auto& column : want) {
-    const std::string& name = column.first;
-    const std::vector<double>& values = column.second;
+  for (const auto& [name, values] : want) {
     const bool loose = other_library && (name == "omnivariance" || name == "eigenentropy");
     const std::vector<double>& ours = got.at(name);
     const auto difference = std::mismatch(

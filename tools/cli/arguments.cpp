@@ -80,7 +80,7 @@ bool Arguments::parse(std::size_t least_operands, std::size_t most_operands) {
 }
 
 const std::vector<std::string>& Arguments::operands() const { return parser_->operands; }
-bool Arguments::has(const char* name) const { return parser_->values.count(name) > 0; }
+bool Arguments::has(const char* name) const { return parser_->values.contains(name); }
 
 std::optional<std::string> Arguments::text(const char* name) const {
   if (!has(name)) return std::nullopt;

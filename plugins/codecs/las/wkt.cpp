@@ -76,6 +76,7 @@ const Node& unbound(const Node& crs) {
 // A compound CRS lists its name, then its horizontal part.
 const Node& horizontal(const Node& crs) {
   const bool compound = crs.is({"COMPD_CS", "COMPOUNDCRS"}) && crs.children.size() > 1;
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): every node is of one lasting tree
   return compound ? horizontal(unbound(crs.children[1])) : crs;
 }
 

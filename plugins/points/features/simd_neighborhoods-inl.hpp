@@ -113,6 +113,7 @@ class NearestNeighborhoods {
   }
 
   // Exchanges the contested points of a shortlist for the true ones, in the sums of entry `i`.
+  // NOLINTNEXTLINE(readability-redundant-typename): Clang before 16 needs it
   void settle(typename NearestSearch<capacity>::Contest contest, const Point& query,
               LeafNeighborhoods& leaf, int i) const {
     const std::span<Neighbor> places = contest.points.first(contest.listed);

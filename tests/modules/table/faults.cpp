@@ -31,7 +31,7 @@ struct Fault {
   static void run(const Run& run) {
     const auto how = run.param<std::string>("how");
     if (how == "throw") throw std::logic_error("it broke");
-    if (how == "throw a number") throw 42;
+    if (how == "throw a number") throw 42;  // NOLINT(bugprone-std-exception-baseclass)
     if (how == "throw in a loop") {
       run.parallel_for(1000, [](std::size_t i) {
         if (i >= 500) throw Error("item " + std::to_string(i) + " broke");

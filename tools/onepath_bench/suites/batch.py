@@ -7,7 +7,7 @@ from onepath_bench.onepath import FEATURES_JOB, READ, WRITE
 from onepath_bench.results import Heading, Measurement, Result, Score
 from onepath_bench.setting import Setting
 
-FILES = 32
+FILES = 64
 SMALL_POINTS = 20_000
 
 

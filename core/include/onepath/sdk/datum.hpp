@@ -54,6 +54,7 @@ std::optional<T> from_datum(const onepath_datum* datum) {
   if (datum == nullptr) return std::nullopt;
   if constexpr (detail::is_vector<T>) {
     T list;
+    list.reserve(datum->count);
     for (std::size_t i = 0; i < datum->count; ++i) {
       list.push_back(detail::datum_item<typename T::value_type>(*datum, i));
     }
