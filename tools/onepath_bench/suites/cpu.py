@@ -32,6 +32,8 @@ def _compare(setting: Setting, threads: int) -> Iterator[Result]:
 
     ours, features = _onepath(setting, cloud, threads)
     yield ours
+    batch = setting.onepath.run(cloud, "cpu", threads, jobs=1 + setting.repeats)
+    yield (pooled := rate("onepath, later jobs of a batch", cloud.count, batch.compute_seconds[1:]))
     yield (scipy := measure(SCIPY, task, setting.repeats, features, cloud.untied))
     yield (pgeof := measure(PGEOF, task, setting.repeats, features, cloud.untied))
 
@@ -45,6 +47,7 @@ def _compare(setting: Setting, threads: int) -> Iterator[Result]:
 
     if isinstance(scipy, Measurement):
         yield Score("against SciPy", ours.median / scipy.median, "x", at_least=12)
+        yield Score("later jobs against SciPy", pooled.median / scipy.median, "x")
     if isinstance(pgeof, Measurement) and isinstance(jakteristics, Measurement):
         ratio = ours.median / max(pgeof.median, jakteristics.median)
         yield Score("against the faster of the other two", ratio, "x", at_least=4)
