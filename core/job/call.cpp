@@ -10,14 +10,14 @@
 namespace onepath::core {
 namespace {
 
-bool contains(const StorageList& list, const std::shared_ptr<Storage>& storage) {
-  return std::find(list.begin(), list.end(), storage) != list.end();
-}
-
 // What a request takes of the arena: the next one starts aligned, and at another address.
 std::size_t padded(std::size_t bytes) { return (bytes / buffer_alignment + 1) * buffer_alignment; }
 
 }  // namespace
+
+bool contains(const StorageList& list, const std::shared_ptr<Storage>& storage) {
+  return std::find(list.begin(), list.end(), storage) != list.end();
+}
 
 Call::Call(const Step& step)
     : onepath_call{.struct_size = sizeof(onepath_call), .path = "", .extension = "", .threads = 1},

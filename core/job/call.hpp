@@ -7,6 +7,8 @@
 
 namespace onepath::core {
 
+bool contains(const StorageList& list, const std::shared_ptr<Storage>& storage);
+
 // As onepath_host::allow_chunks says.
 struct Chunking {
   std::uint64_t rows;

@@ -4,6 +4,7 @@
 
 #include "job/chunk_rows.hpp"
 #include "job/pass.hpp"
+#include "values/megabytes.hpp"
 
 namespace onepath::core {
 
@@ -30,9 +31,8 @@ std::vector<Chunk> ChunkedJob::cut(Steps computes) {
     note_cutting(start);
     return chunks;
   }
-  throw TooLarge(fmt::format(
-      "no chunk that fits {:.1f} MB holds all that the results of {} depend on",
-      static_cast<double>(room_) / (1 << 20), whole_.pipeline().steps[computes.back()].label()));
+  throw TooLarge(fmt::format("no chunk that fits {} holds all that the results of {} depend on",
+                             megabytes(room_), whole_.pipeline().steps[computes.back()].label()));
 }
 
 std::vector<ChunkedJob::Result> ChunkedJob::allocate_results(Steps computes, Steps writers) const {
@@ -41,8 +41,7 @@ std::vector<ChunkedJob::Result> ChunkedJob::allocate_results(Steps computes, Ste
   for (const std::size_t step : computes) {
     for (std::size_t write = 0; write < whole_[step].writes.size(); ++write) {
       const std::shared_ptr<Storage>& storage = whole_[step].writes[write];
-      if (storage->host || std::find(wanted.begin(), wanted.end(), storage) == wanted.end())
-        continue;
+      if (storage->host || !contains(wanted, storage)) continue;
       storage->host = context_.runtime.host_pool().take(storage->bytes);
       results.push_back({step, write});
     }
@@ -91,8 +90,8 @@ void ChunkedJob::run_chunk(const Chunk& chunk, Steps computes,
   const auto [reader, output] = table_.source;
   for (const Buffer& piece : plan[reader].outputs[output]->buffers) {
     const Buffer& column = whole_[reader].outputs[output]->at(piece.name);
-    const bool is_read = std::find(uploads.begin(), uploads.end(), piece.storage) != uploads.end();
-    if (!is_read || !table_.is_cut(column) || !column.storage->host) continue;
+    if (!contains(uploads, piece.storage) || !table_.is_cut(column) || !column.storage->host)
+      continue;
     piece.storage->host = context_.runtime.host_pool().take(piece.storage->bytes);
     rows.gather(column, piece.storage->host.get());
   }

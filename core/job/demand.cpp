@@ -98,6 +98,11 @@ StorageList passed_between(const JobPlan& plan, Steps makers, Steps users) {
   return found;
 }
 
+StorageList without_shared(StorageList storages) {
+  std::erase_if(storages, [](const auto& storage) { return storage->is_shared; });
+  return storages;
+}
+
 StorageList needed_from_readers(const JobPlan& plan) {
   std::vector<std::size_t> users = plan.pipeline().steps_of(Role::compute);
   for (const std::size_t step : plan.pipeline().steps_of(Role::writer)) users.push_back(step);
@@ -140,8 +145,7 @@ std::size_t shared_device_bytes(const JobPlan& plan) {
 }
 
 std::size_t host_bytes(const JobPlan& plan, std::optional<std::size_t> room) {
-  StorageList own = needed_from_readers(plan);
-  std::erase_if(own, [](const auto& storage) { return storage->is_shared; });
+  const StorageList own = without_shared(needed_from_readers(plan));
   if (!room) return footprint(own) + peak_of_computing(plan, plan.pipeline().passes);
   const std::size_t cutting = device_bytes(plan) > *room ? bytes_for_cutting(plan, *room) : 0;
   return footprint(own) + peak_of_downloads(plan) + cutting;

@@ -10,6 +10,8 @@ using Steps = std::span<const std::size_t>;
 // What the steps `makers` write and the steps `users` read.
 StorageList passed_between(const JobPlan& plan, Steps makers, Steps users);
 
+StorageList without_shared(StorageList storages);
+
 StorageList needed_from_readers(const JobPlan& plan);
 StorageList uploads_for(const JobPlan& plan, Steps computes);
 StorageList all_uploads(const JobPlan& plan);

@@ -5,9 +5,9 @@
 namespace onepath::core {
 namespace {
 
-TransferTotals copies_of(StorageList storages, std::size_t batches) {
-  std::erase_if(storages, [](const auto& storage) { return storage->is_shared; });
-  return {storages.empty() ? 0 : batches, total_bytes(storages)};
+TransferTotals copies_of(const StorageList& storages, std::size_t batches) {
+  const StorageList own = without_shared(storages);
+  return {own.empty() ? 0 : batches, total_bytes(own)};
 }
 
 std::size_t count_chunks(const JobPlan& plan, Steps computes, Fleet& fleet) {

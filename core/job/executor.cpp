@@ -35,8 +35,7 @@ void Executor::read() {
     const bool is_shared = call.step().is_shared;
     const auto load = [&] {
       for (const auto& storage : plan_[step].writes) {
-        const bool is_needed = std::find(needed.begin(), needed.end(), storage) != needed.end();
-        if (is_needed || is_shared) storage->host = pool.take(storage->bytes);
+        if (is_shared || contains(needed, storage)) storage->host = pool.take(storage->bytes);
       }
       run_on_host(call);
       return call.planned();

@@ -239,8 +239,7 @@ Share Share::of_job(JobPlan& plan, Workspace& workspace, const Pass& pass) {
     StorageList missing;
     for (const std::size_t writer : pass.writers) {
       for (const auto& storage : plan.plan_again(writer).planned()->reads) {
-        const bool is_listed = std::find(missing.begin(), missing.end(), storage) != missing.end();
-        if (!storage->host && !is_listed && workspace.memory_of(*storage))
+        if (!storage->host && !contains(missing, storage) && workspace.memory_of(*storage))
           missing.push_back(storage);
       }
     }

@@ -4,6 +4,7 @@
 
 #include "errors.hpp"
 #include "job/cutter.hpp"
+#include "values/megabytes.hpp"
 
 namespace onepath::core {
 namespace {
@@ -25,8 +26,7 @@ double seconds_of(const JobPlan& plan, Role role, const std::string& flavour) {
 }
 
 double copied_bytes(const JobPlan& plan) {
-  StorageList uploads = all_uploads(plan);
-  std::erase_if(uploads, [](const auto& storage) { return storage->is_shared; });
+  const StorageList uploads = without_shared(all_uploads(plan));
   return static_cast<double>(total_bytes(uploads) + total_bytes(all_downloads(plan)));
 }
 
@@ -102,10 +102,6 @@ Path consider(const JobPlan& plan, Path path, Backend& backend) {
     return moved_to_cpu(plan, path, error.what());
   }
   return path;
-}
-
-std::string megabytes(std::size_t bytes) {
-  return fmt::format("{:.1f} MB", static_cast<double>(bytes) / (1 << 20));
 }
 
 // Throws, with the reason, if the job fits neither whole nor in chunks.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "errors.hpp"
@@ -114,7 +115,7 @@ Operator::Operator(const onepath_operator& table, std::shared_ptr<Plugin> plugin
                               ? "The file to read, if it is not the job's input."
                               : "The file to write, within the output folder. The extension picks "
                                 "the format.",
-                   .default_json = role == Role::reader ? "" : json_string(default_path)});
+                   .default_json = role == Role::reader ? "" : to_line(default_path)});
   }
   validate();
 }

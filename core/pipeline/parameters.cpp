@@ -99,6 +99,4 @@ std::string declaration_fault(const Param& param) {
   return {};
 }
 
-std::string json_string(std::string_view text) { return to_line(text); }
-
 }  // namespace onepath::core

@@ -16,6 +16,4 @@ std::string expectation(const Param& param);
 // Why no pipeline could use this parameter; empty if it is sound.
 std::string declaration_fault(const Param& param);
 
-std::string json_string(std::string_view text);
-
 }  // namespace onepath::core

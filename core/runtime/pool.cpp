@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "errors.hpp"
+#include "values/megabytes.hpp"
 
 namespace onepath::core {
 
@@ -68,9 +69,9 @@ Pool::Blocks::iterator Pool::allocate(std::size_t bytes, Blocks& dropped) {
   // Unpinning waits for the device, so the host's blocks go only once the pool is unlocked.
   if (backend_.has_own_memory()) dropped.clear();
   if (backend_.has_own_memory() && bytes > limit_ - held_) {
-    throw Error(fmt::format("the job has outgrown the {:.1f} MB that it may use on the device",
-                            static_cast<double>(limit_) / (1 << 20)),
-                ONEPATH_OUT_OF_MEMORY);
+    throw Error(
+        fmt::format("the job has outgrown the {} that it may use on the device", megabytes(limit_)),
+        ONEPATH_OUT_OF_MEMORY);
   }
   Memory memory;
   try {
