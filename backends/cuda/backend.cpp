@@ -1,8 +1,9 @@
 // The `cuda` backend. Plugins link CUDA runtimes of their own; all of them meet in the device's
 // primary context, which `launch` makes current before a kernel runs.
-#include <onepath/sdk/backend.hpp>
+#include <nvtx3/nvToolsExt.h>
 
 #include <memory>
+#include <onepath/sdk/backend.hpp>
 #include <span>
 
 #include "memory.hpp"
@@ -149,6 +150,8 @@ const onepath_backend backend{
     .wait_event = guarded_function<wait_event>,
     .synchronize_event = guarded_function<synchronize_event>,
     .elapsed_ms = guarded_function<elapsed_ms>,
+    .begin_range = [](const char* name) { nvtxRangePushA(name); },
+    .end_range = [] { nvtxRangePop(); },
 };
 
 }  // namespace

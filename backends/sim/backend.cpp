@@ -8,8 +8,10 @@
 #include <cstdlib>
 #include <cstring>
 #include <future>
+#include <map>
 #include <optional>
 #include <span>
+#include <thread>
 
 #include "memory.hpp"
 #include "queue.hpp"
@@ -40,6 +42,19 @@ struct Machine {
   std::vector<bool> is_lost = std::vector<bool>(settings.devices);
   int streams = 0;
   int calls_of_faulty_kind = 0;
+  std::map<const void*, std::size_t> pinned{};  // the sizes of the host's pinned blocks
+
+  bool is_pinned(const void* on_host) const {
+    const auto after = pinned.upper_bound(on_host);
+    if (after == pinned.begin()) return false;
+    const auto& [start, bytes] = *std::prev(after);
+    return std::less<const void*>()(on_host, static_cast<const std::byte*>(start) + bytes);
+  }
+
+  double copy_ms(const void* on_host, std::size_t bytes) const {
+    if (settings.link_gbps == 0) return 0;
+    return static_cast<double>(bytes) / settings.link_gbps / 1e6 * (is_pinned(on_host) ? 1 : 4);
+  }
 
   bool fails_now(std::string_view kind) {
     if (kind != settings.fault) return false;
@@ -99,6 +114,7 @@ void describe(std::int32_t, onepath_property_sink* sink, void* context) {
   const Properties properties{sink, context};
   properties.add("name", std::string("Simulated device"));
   properties.add("memory_mb", machine->settings.memory >> 20);
+  if (const double gbps = machine->settings.link_gbps; gbps > 0) properties.add("link_gbps", gbps);
 }
 
 void free_memory(std::int32_t device, std::size_t* bytes) {
@@ -182,11 +198,15 @@ void copy(onepath_stream* stream, const onepath_copy* copies, std::size_t count)
   const std::lock_guard lock(mutex);
   const Clock& now = machine->advance(*stream);
   inject_fault(stream, "copy");
+  std::chrono::duration<double, std::milli> delay(machine->settings.latency_ms);
   for (const onepath_copy& one : std::span(copies, count)) {
-    machine->memory.expect_host(to_device ? one.from : one.to);
+    const void* on_host = to_device ? one.from : one.to;
+    machine->memory.expect_host(on_host);
+    delay += decltype(delay)(machine->copy_ms(on_host, one.bytes));
     machine->memory.use(stream->device, to_device ? one.to : one.from, one.bytes, to_device, now);
     stream->queue.push_work([one] { std::memcpy(one.to, one.from, one.bytes); });
   }
+  if (delay.count() > 0) stream->queue.push_work([delay] { std::this_thread::sleep_for(delay); });
 }
 
 // The calling kernel runs on the stream's own thread, so all that it queued has been done.
@@ -196,9 +216,15 @@ void read_back(onepath_stream* stream, const onepath_copy* one) {
   std::memcpy(one->to, one->from, one->bytes);
 }
 
-void pin(std::int32_t, void* memory, std::size_t) {
+void pin(std::int32_t, void* memory, std::size_t bytes) {
   const std::lock_guard lock(mutex);
   machine->memory.expect_host(memory);
+  machine->pinned[memory] = bytes;
+}
+
+void unpin(std::int32_t, void* memory) {
+  const std::lock_guard lock(mutex);
+  machine->pinned.erase(memory);
 }
 
 const onepath_transfer transfer{
@@ -208,7 +234,7 @@ const onepath_transfer transfer{
     .download = guarded_function<copy<false>>,
     .read_back = guarded_function<read_back>,
     .pin = guarded_function<pin>,
-    .unpin = [](std::int32_t, void*) {},
+    .unpin = unpin,
 };
 
 onepath_backend backend{

@@ -21,6 +21,12 @@ bool parse_count(std::string_view text, int& count) {
   return parsed.ec == std::errc() && parsed.ptr == text.data() + text.size() && count > 0;
 }
 
+bool parse_number(std::string_view text, double least, double most, double& number) {
+  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
+  return parsed.ec == std::errc() && parsed.ptr == text.data() + text.size() && number >= least &&
+         number <= most;
+}
+
 bool apply(std::string_view item, Settings& settings) {
   const auto [key, value] = split(item, '=');
   if (key == "devices") return parse_count(value, settings.devices) && settings.devices <= 64;
@@ -28,6 +34,8 @@ bool apply(std::string_view item, Settings& settings) {
     settings.memory = parse_byte_size(value).value_or(0);
     return settings.memory > 0;
   }
+  if (key == "link") return parse_number(value, 1e-6, 1e6, settings.link_gbps);
+  if (key == "latency") return parse_number(value, 0, 1e4, settings.latency_ms);
   if (key == "fail") {
     const auto [kind, calls] = split(value, ':');
     const auto [first, last] = split(calls, '-');
@@ -48,7 +56,8 @@ Settings Settings::parse(std::string_view text) {
     const auto [item, rest] = split(text, ',');
     if (!apply(item, settings)) {
       throw Error("ONEPATH_SIM has '" + std::string(item) +
-                      "'; expected 1, devices=N, memory=SIZE or fail=alloc|copy|kernel:N[-[M]]",
+                      "'; expected 1, devices=N, memory=SIZE, link=GBPS, latency=MS or "
+                      "fail=alloc|copy|kernel:N[-[M]]",
                   ONEPATH_UNAVAILABLE);
     }
     text = rest;

@@ -13,6 +13,8 @@ struct Settings {
   std::string fault;                          // "alloc", "copy", "kernel" or empty
   int first_fault = 0;                        // which calls of that kind fail, counted from 1
   int last_fault = 0;
+  double link_gbps = 0;   // of pinned memory; 0: as fast as the host copies
+  double latency_ms = 0;  // of each batch of copies
 
   static Settings parse(std::string_view text);
 };

@@ -29,7 +29,8 @@ double Event::ms_since(const Event& start) const {
   return milliseconds;
 }
 
-Stream::Stream(Backend& backend, int device) : backend_(backend), device_(device) {
+Stream::Stream(Backend& backend, int device, const char* purpose)
+    : backend_(backend), device_(device), number_(backend.streams_made_++), purpose_(purpose) {
   backend.require_device(device);
   check(backend.table().create_stream(device, &handle_));
 }

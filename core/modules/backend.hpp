@@ -1,6 +1,7 @@
 // A backend as the core knows it: devices, raw memory, streams and events, owned by RAII.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -29,13 +30,16 @@ class Event {
 
 class Stream {
  public:
-  Stream(Backend& backend, int device);
+  // `purpose` names it in a trace, and must outlast it.
+  Stream(Backend& backend, int device, const char* purpose = "kernels");
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
   ~Stream();
 
   Backend& backend() const { return backend_; }
   int device() const { return device_; }
+  std::uint16_t number() const { return number_; }  // among its backend's streams
+  const char* purpose() const { return purpose_; }
   onepath_stream* handle() const { return handle_; }
   void* native() const;
 
@@ -51,6 +55,8 @@ class Stream {
  private:
   Backend& backend_;
   int device_;
+  std::uint16_t number_;
+  const char* purpose_;
   onepath_stream* handle_ = nullptr;
   std::map<std::string, std::shared_ptr<void>> states_;
 };
@@ -79,11 +85,14 @@ class Backend {
   Memory allocate(int device, std::size_t bytes);
 
  private:
+  friend class Stream;
+
   onepath_backend table_;
   onepath_transfer transfer_{};
   std::mutex mutex_;
   std::optional<int> device_count_;
   std::optional<std::string> problem_;
+  std::atomic<std::uint16_t> streams_made_{0};
 };
 
 }  // namespace onepath::core

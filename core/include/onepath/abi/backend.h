@@ -49,7 +49,8 @@ enum {
   ONEPATH_BACKEND_PREFERRED = 2   /* `auto` takes it whatever the estimates say */
 };
 
-/* Any function may be called from any thread, and all but `open` only after `open` succeeded. */
+/* Any function may be called from any thread, and all but `open` and the ranges only after `open`
+ * succeeded. */
 typedef struct onepath_backend {
   size_t struct_size;
   const char* name;
@@ -61,7 +62,8 @@ typedef struct onepath_backend {
 
   onepath_status (*open)(int32_t* device_count);
   void (*close)(void); /* once, after everything was released, before static destructors */
-  /* Gives at least "name", a string. */
+  /* Gives at least "name", a string. "link_gbps", a number, is the most that a copy from or to the
+   * host could move, in 10^9 bytes a second. */
   onepath_status (*describe)(int32_t device, onepath_property_sink* sink, void* context);
 
   /* What onepath may allocate, leaving the driver and kernels what they need besides. */
@@ -89,6 +91,11 @@ typedef struct onepath_backend {
    * keep its thread for a whole run. */
   void (*parallel_for)(int32_t threads, size_t count, void (*body)(void* context, size_t index),
                        void* context);
+
+  /* Name what the calling thread does, for the vendor's profilers. Ranges nest, and are given to
+   * every backend, whichever path a job takes. Both may be NULL. */
+  void (*begin_range)(const char* name);
+  void (*end_range)(void);
 } onepath_backend;
 
 #endif
