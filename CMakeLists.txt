@@ -17,6 +17,7 @@ add_subdirectory(backends)
 add_subdirectory(plugins/codecs)
 add_subdirectory(plugins/points)
 add_subdirectory(tools/ablation)
+add_subdirectory(tools/dashboard)
 add_subdirectory(tools/cli)
 
 if(ONEPATH_TESTS)

@@ -1,5 +1,5 @@
-# Third-party libraries. Most come from the system. laz-perf and Highway come from the conda-forge
-# packages that tools/setup puts in .deps/native, or else from their pinned sources.
+# Third-party libraries. Most come from the system. laz-perf, Highway and cpp-httplib come from the
+# conda-forge packages that tools/setup puts in .deps/native, or else from their pinned sources.
 
 list(APPEND CMAKE_PREFIX_PATH "${PROJECT_SOURCE_DIR}/.deps/native")
 
@@ -49,6 +49,17 @@ if(NOT hwy_FOUND)
     add_library(hwy::hwy ALIAS hwy)
   endif()
 endif()
+
+# Only its header is used: the package's own target would link TLS and compression libraries.
+find_path(HTTPLIB_FOLDER httplib.h PATHS "${PROJECT_SOURCE_DIR}/.deps/native/include" NO_DEFAULT_PATH)
+if(NOT HTTPLIB_FOLDER)
+  FetchContent_Declare(httplib SOURCE_SUBDIR none
+    GIT_REPOSITORY https://github.com/yhirose/cpp-httplib.git GIT_TAG v0.43.2 GIT_SHALLOW ON)
+  FetchContent_MakeAvailable(httplib)
+  set(HTTPLIB_FOLDER "${httplib_SOURCE_DIR}")
+endif()
+add_library(onepath_httplib INTERFACE)
+target_include_directories(onepath_httplib SYSTEM INTERFACE "${HTTPLIB_FOLDER}")
 
 # Programs and modules look for libraries in lib/, in the build folder as in the bundle.
 foreach(library LAZPERF::lazperf hwy::hwy)

@@ -2,6 +2,11 @@ add_library(onepath_sdk INTERFACE)
 target_include_directories(onepath_sdk INTERFACE include)
 add_library(onepath::sdk ALIAS onepath_sdk)
 
+add_library(onepath_tracker STATIC profile/key_table.cpp profile/tracker.cpp)
+target_include_directories(onepath_tracker PUBLIC include PRIVATE .)
+target_compile_features(onepath_tracker PUBLIC cxx_std_20)
+add_library(onepath::tracker ALIAS onepath_tracker)
+
 add_library(onepath_core STATIC
   modules/backend.cpp
   modules/library.cpp
@@ -13,17 +18,21 @@ add_library(onepath_core STATIC
   pipeline/parameters.cpp
   pipeline/path_template.cpp
   pipeline/pipeline.cpp
+  pipeline/profile_section.cpp
   pipeline/schema.cpp
   pipeline/shorthand.cpp
   pipeline/step_parser.cpp
   pipeline/variables.cpp
+  profile/activity.cpp
+  profile/occupancy.cpp
+  profile/timeline.cpp
+  profile/wait_meter.cpp
   runtime/crew.cpp
   runtime/device.cpp
   runtime/device_cache.cpp
   runtime/fleet.cpp
   runtime/pool.cpp
   runtime/runtime.cpp
-  runtime/timeline.cpp
   runtime/transfer.cpp
   job/call.cpp
   job/chunk_rows.cpp
@@ -33,6 +42,7 @@ add_library(onepath_core STATIC
   job/demand.cpp
   job/device_use.cpp
   job/executor.cpp
+  job/findings.cpp
   job/host_table.cpp
   job/job_log.cpp
   job/job_plan.cpp
@@ -44,8 +54,6 @@ add_library(onepath_core STATIC
   batch/batch.cpp
   batch/inputs.cpp
   batch/jobs.cpp
-  batch/report.cpp
-  batch/report_schema.cpp
   values/datum.cpp
   values/value.cpp)
 target_include_directories(onepath_core PUBLIC .)
@@ -53,5 +61,24 @@ target_compile_definitions(onepath_core
   PUBLIC "ONEPATH_VERSION=\"${PROJECT_VERSION}\""
   PRIVATE BOOST_DLL_USE_STD_FS)
 target_link_libraries(onepath_core
-  PUBLIC onepath::sdk fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
+  PUBLIC onepath::sdk onepath::tracker fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
   PRIVATE Boost::headers ${CMAKE_DL_LIBS})
+
+# What is told and stored about a run. The engine does not need it.
+add_library(onepath_report STATIC
+  report/bottleneck.cpp
+  report/history.cpp
+  report/job_figures.cpp
+  report/json_writer.cpp
+  report/merger.cpp
+  report/recommendations.cpp
+  report/recorder.cpp
+  report/report_reader.cpp
+  report/report_writer.cpp
+  report/schema.cpp
+  report/tally.cpp
+  report/timeline_figures.cpp
+  report/trace_writer.cpp
+  report/transfer_figures.cpp
+  report/units.cpp)
+target_link_libraries(onepath_report PUBLIC onepath_core)

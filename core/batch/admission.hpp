@@ -5,6 +5,7 @@
 #include <mutex>
 #include <set>
 
+#include "job/job.hpp"
 #include "runtime/runtime.hpp"
 
 namespace onepath::core {
@@ -20,8 +21,8 @@ class Admission {
     Ticket& operator=(const Ticket&) = delete;
     ~Ticket();
 
-    // `fleet` is the one that the job is likely to compute on.
-    void wait(std::size_t bytes, const Fleet& fleet);
+    // `fleet` is the one that the job is likely to compute on. Tells if a limit held it back.
+    std::optional<Limit> wait(std::size_t bytes, const Fleet& fleet);
     // For a job in flight that turns out to need another amount. It does not wait.
     void resize(std::size_t bytes);
 
@@ -35,6 +36,8 @@ class Admission {
 
  private:
   bool has_room_for(std::size_t bytes, const Fleet& fleet) const;
+  bool would_gain_from(std::size_t bytes, const Fleet& fleet) const;
+  std::optional<Limit> limit_against(std::size_t bytes) const;
   void leave_line(std::size_t number);
 
   const Runtime& runtime_;

@@ -5,6 +5,7 @@
 #include "batch/admission.hpp"
 #include "batch/jobs.hpp"
 #include "job/executor.hpp"
+#include "profile/named_range.hpp"
 
 namespace onepath::core {
 namespace {
@@ -42,8 +43,9 @@ class Dispatcher {
       const std::size_t number = next_++;
       const std::size_t left = batch_.jobs[number].skip ? left_ : left_--;
       lock.unlock();
-      batch_.records[number] = run_job(number, left);
-      observer_.on_finished(batch_.jobs[number], batch_.records[number]);
+      JobRecord record = run_job(number, left);
+      observer_.on_finished(batch_.jobs[number], record);
+      if (batch_.keeps_records) batch_.records[number] = std::move(record);
       lock.lock();
     }
   }
@@ -70,6 +72,7 @@ class Dispatcher {
       log.edit([](JobRecord& record) { record.status = JobRecord::Status::skipped; });
       return log.take();
     }
+    const char* name = job.input.empty() ? "job" : job.input.c_str();
     std::optional<double> start_ms;
     const onepath_status status = guarded([&] {
       const JobContext context{batch_.runtime, pipeline, job, log};
@@ -78,6 +81,7 @@ class Dispatcher {
       const Path path = admit(plan, ticket, jobs_left);
       start_ms = steady_ms();
       note_start();
+      const NamedRange range(batch_.runtime.registry(), name);
       Executor(plan, shared_inputs_, convoys_.at(path.backend)).run(path, [&](const Path& taken) {
         ticket.resize(host_bytes(plan, taken));
         tell_of_named_devices(*path.backend);
@@ -87,7 +91,13 @@ class Dispatcher {
     record.status = status == ONEPATH_OK ? JobRecord::Status::ok : JobRecord::Status::failed;
     if (status != ONEPATH_OK) record.error = host->last_error();
     if (start_ms) {
+      record.start_ms = *start_ms - batch_.timeline.start_ms();
       record.ms = steady_ms() - *start_ms;
+      batch_.timeline.add({.kind = Span::Kind::job,
+                           .name = name,
+                           .job = number,
+                           .start_ms = *start_ms,
+                           .end_ms = *start_ms + record.ms});
       const std::lock_guard lock(mutex_);
       --in_flight_;
     }
@@ -120,7 +130,8 @@ class Dispatcher {
     if (bytes > batch_.runtime.settings().host_memory.value_or(SIZE_MAX)) {
       log.warn("the job needs more than --host-memory, and runs alone");
     }
-    ticket.wait(bytes, fleet);
+    const std::optional<Limit> limit = ticket.wait(bytes, fleet);
+    log.edit([&](JobRecord& record) { record.held_back_by = limit; });
     stop_before_start();
     return path;
   }
@@ -149,7 +160,7 @@ void Batch::run(Observer& observer) {
       folders.insert(file.parent_path());
   }
   std::for_each(folders.begin(), folders.end(), remove_abandoned_files);
-  records.assign(jobs.size(), {});
+  records.assign(keeps_records ? jobs.size() : 0, {});
   Dispatcher(*this, observer).run();
 }
 

@@ -13,9 +13,10 @@ struct Batch {
   Runtime& runtime;
   const Pipeline& pipeline;
   std::vector<Job> jobs;
+  Timeline timeline = Timeline(pipeline.profile);
+  bool keeps_records = true;  // or else only the observer sees them
 
   std::vector<JobRecord> records{};  // one for each job
-  Timeline timeline{};
 };
 
 }  // namespace onepath::core

@@ -122,7 +122,7 @@ fs::path real_path(const fs::path& path) {
 }
 
 void check_collisions(const Pipeline& pipeline, const std::vector<Job>& jobs,
-                      const fs::path& report) {
+                      const BatchRequest& request) {
   std::map<std::string, std::string> users;
   const auto claim = [&](const fs::path& path, const std::string& user) {
     const auto [earlier, is_new] = users.emplace(real_path(path), user);
@@ -146,7 +146,8 @@ void check_collisions(const Pipeline& pipeline, const std::vector<Job>& jobs,
     const std::string user = job.input.empty() ? "an output" : "an output of " + job.input;
     for (const fs::path& file : files_of(pipeline, job, Role::writer)) claim(file, user);
   }
-  if (!report.empty()) claim(report, "the report");
+  if (!request.report.empty()) claim(request.report, "the report");
+  if (!request.trace.empty()) claim(request.trace, "the trace");
 }
 
 // It would fail every job alike.
@@ -198,7 +199,7 @@ std::vector<Job> make_jobs(const Registry& registry, const Pipeline& pipeline,
   std::vector<Job> all(inputs.size());
   std::transform(inputs.begin(), inputs.end(), all.begin(),
                  [&](const Input& input) { return paths.job_for(input); });
-  check_collisions(pipeline, all, request.report);  // across shards too
+  check_collisions(pipeline, all, request);  // across shards too
   check_shared_inputs(pipeline, all[0]);
 
   std::vector<Job> mine;

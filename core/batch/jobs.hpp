@@ -13,7 +13,9 @@ struct BatchRequest {
   IfExists if_exists = IfExists::refuse;
   std::size_t shard = 0;
   std::size_t shards = 1;
-  std::filesystem::path report;  // empty for none; no job may read or write it
+  // Empty for none. No job may read or write these.
+  std::filesystem::path report;
+  std::filesystem::path trace;
 };
 
 // Writes nothing. Throws a UsageError if outputs would leave `out`, collide, or replace what they

@@ -6,6 +6,8 @@
 #include <cstring>
 
 #include "errors.hpp"
+#include "profile/named_range.hpp"
+#include "runtime/transfer.hpp"
 
 namespace onepath::core {
 namespace {
@@ -100,6 +102,7 @@ void Call::launch(std::span<Call* const> calls) {
   const auto run = [](void* call) {
     return guarded([call] { static_cast<Call*>(call)->run_kernel(); });
   };
+  const NamedRange range(calls[0]->context().runtime.registry(), calls[0]->step_.op->name.c_str());
   calls[0]->queue().launch(run, calls[0], accesses);
 }
 
@@ -111,15 +114,30 @@ void Call::run_kernel() {
     return company_.size() == 1 ? kernel.run(this)
                                 : kernel.run_many(company_.data(), company_.size());
   };
-  flavour == host_flavour ? run_on_crew(run) : invoke(run);
+  if (flavour != host_flavour) return invoke(run);
+  run_on_crew(run, workspace().device().is_host() ? Span::Kind::work : Span::Kind::help);
 }
 
-void Call::run_on_crew(const std::function<onepath_status()>& function) {
+void Call::run_on_crew(const std::function<onepath_status()>& function, Span::Kind kind) {
   context().runtime.crew().run(context().log.number(), [&] {
+    const WaitMeter::Stint stint(wait_meter());
     const double start = steady_ms();
     invoke(function);
-    ms_on_crew_ = steady_ms() - start;
+    const double end = steady_ms();
+    ms_on_crew_ = end - start;
+    tell_of(kind, start, end);
   });
+}
+
+WaitMeter* Call::wait_meter() const {
+  const bool is_tracked = context().log.timeline().tracker().is_enabled();
+  return is_tracked && step_.op->has_file() ? &wait_meter_ : nullptr;
+}
+
+void Call::tell_of(Span::Kind kind, double start_ms, double end_ms) const {
+  const JobLog& log = context().log;
+  log.timeline().add(
+      {kind, phase_of(step_.role()), step_.op->name, log.number(), start_ms, end_ms});
 }
 
 Planned& Call::plan_in_progress() {
@@ -139,6 +157,8 @@ void* Call::data_of(const Buffer& buffer) const {
   if (workspace_ == nullptr) return nullptr;
   if (!contains(planned_->reads, buffer.storage) && !contains(planned_->writes, buffer.storage))
     return nullptr;
+  if (step_.role() == Role::writer && !buffer.storage->is_shared)
+    buffer.storage->was_written_out = true;
   auto* memory = static_cast<std::byte*>(workspace_->memory_of(*buffer.storage).get());
   return memory == nullptr ? nullptr : memory + buffer.offset;
 }
@@ -155,6 +175,7 @@ Value& Call::editable(onepath_value* output) {
 
 void Call::add_buffer(Value& output, Buffer buffer) {
   buffer.storage->is_shared = step_.is_shared;
+  buffer.storage->name = buffer.name;
   if (workspace_ != nullptr) workspace_->allocate(*buffer.storage);
   planned_->writes.push_back(buffer.storage);
   output.put(std::move(buffer));
@@ -165,6 +186,7 @@ void Call::adopt_buffer(Value& output, Buffer buffer, void* data,
   const auto [first, last] = buffer.extent();
   buffer.storage = std::make_shared<Storage>(last - first);
   buffer.storage->is_shared = step_.is_shared;
+  buffer.storage->name = buffer.name;
   buffer.offset = -first;
   if (first == last) {
     workspace().allocate(*buffer.storage);  // an empty container may have no address to adopt
@@ -194,7 +216,7 @@ void* Call::scratch(std::size_t bytes) {
 
 void Call::read_back(const onepath_copy& copy) const {
   if (workspace().device().is_host()) return void(std::memcpy(copy.to, copy.from, copy.bytes));
-  check(queue().backend().transfer().read_back(queue().handle(), &copy));
+  core::read_back(context().log.timeline(), queue(), copy);
   context().log.edit([](JobRecord& record) { ++record.read_backs; });
 }
 
@@ -215,10 +237,19 @@ const JobContext& Call::context() const {
 
 void Call::parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) const {
   const JobLog& log = context().log;
-  context().runtime.crew().parallel_for(log.number(), count, [&](std::size_t item) {
+  WaitMeter* const meter = wait_meter();
+  const auto run_item = [&](std::size_t item) {
     log.stop_if_cancelled();
+    const WaitMeter::Stint stint(meter);
     body(item);
-  });
+  };
+  Crew::OnHelp on_help;
+  if (log.timeline().has_listener()) {
+    on_help = [this](double since_ms) { tell_of(Span::Kind::help, since_ms, steady_ms()); };
+  }
+  std::optional<WaitMeter::Pause> pause;  // at a loop's end, this thread waits for the others
+  if (count > 1) pause.emplace();
+  context().runtime.crew().parallel_for(log.number(), count, run_item, on_help);
 }
 
 void Call::progress(double fraction) const {

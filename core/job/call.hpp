@@ -4,6 +4,7 @@
 #include <map>
 
 #include "job/workspace.hpp"
+#include "profile/wait_meter.hpp"
 
 namespace onepath::core {
 
@@ -25,6 +26,7 @@ struct Planned {
   std::optional<Chunking> chunking;
   std::map<std::string, double> seconds;         // by flavour
   std::map<std::string, std::string> ruled_out;  // the reason, by flavour
+  std::map<std::string, double> seconds_by_format;
   std::uint64_t items = 0;
 };
 
@@ -51,8 +53,10 @@ class Call : public onepath_call {
   bool can_run_many() const;
 
   // Calls a function of the operator on the crew, as if it were a CPU kernel.
-  void run_on_crew(const std::function<onepath_status()>& function);
+  void run_on_crew(const std::function<onepath_status()>& function,
+                   Span::Kind kind = Span::Kind::help);
   std::optional<double> ms_on_crew() const { return ms_on_crew_; }
+  double waiting_share() const { return wait_meter_.waiting_share(); }  // of a reader or a writer
 
   void progress_to_end() const;
 
@@ -78,6 +82,8 @@ class Call : public onepath_call {
   void invoke(const std::function<onepath_status()>& function) const;
   void add_accesses(std::vector<onepath_access>& accesses) const;
   void run_kernel();
+  WaitMeter* wait_meter() const;
+  void tell_of(Span::Kind kind, double start_ms, double end_ms) const;
 
   const Step& step_;
   const JobContext* context_ = nullptr;  // null while only parameters are checked
@@ -93,6 +99,7 @@ class Call : public onepath_call {
   std::span<std::byte> arena_;
   std::vector<onepath_call*> company_;  // of a launch that this one leads, itself included
   std::optional<double> ms_on_crew_;
+  mutable WaitMeter wait_meter_;
 };
 
 }  // namespace onepath::core

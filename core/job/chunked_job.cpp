@@ -60,7 +60,7 @@ void ChunkedJob::compute(const Pass& pass) {
   const auto take_chunks = [&] {
     try {
       for (std::size_t i = next++; i < chunks.size(); i = next++) {
-        run_chunk(chunks[i], computes, results);
+        run_chunk(chunks[i], i, computes, results);
         const double fraction = static_cast<double>(++done) / static_cast<double>(chunks.size());
         for (const std::size_t step : computes) context_.log.progress(step, fraction);
       }
@@ -80,7 +80,7 @@ void ChunkedJob::compute(const Pass& pass) {
   context_.log.edit([&](JobRecord& record) { record.chunks += chunks.size(); });
 }
 
-void ChunkedJob::run_chunk(const Chunk& chunk, Steps computes,
+void ChunkedJob::run_chunk(const Chunk& chunk, std::size_t number, Steps computes,
                            std::span<const Result> results) const {
   context_.log.stop_if_cancelled();
   const double filling = steady_ms();
@@ -93,6 +93,9 @@ void ChunkedJob::run_chunk(const Chunk& chunk, Steps computes,
     if (!contains(uploads, piece.storage) || !table_.is_cut(column) || !column.storage->host)
       continue;
     piece.storage->host = context_.runtime.host_pool().take(piece.storage->bytes);
+    // Each pass cuts anew, but sends all the same rows again.
+    piece.storage->name = fmt::format("{}, chunk {}", piece.name, number);
+    piece.storage->origin = column.storage->origin;
     rows.gather(column, piece.storage->host.get());
   }
   note_cutting(filling);

@@ -29,7 +29,8 @@ class ChunkedJob {
 
   std::vector<Chunk> cut(Steps computes);
   std::vector<Result> allocate_results(Steps computes, Steps writers) const;
-  void run_chunk(const Chunk& chunk, Steps computes, std::span<const Result> results) const;
+  void run_chunk(const Chunk& chunk, std::size_t number, Steps computes,
+                 std::span<const Result> results) const;
   void note_cutting(double since_ms) const;
 
   const double made_ms_ = steady_ms();

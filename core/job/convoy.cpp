@@ -56,6 +56,7 @@ void Convoy::lead(std::size_t claim, std::size_t common, std::unique_lock<std::m
     for (const Member* member : group) {
       Workspace& workspace = workspaces.emplace_back(member->plan.context().log, lease.device());
       shares.push_back(Share::of_job(member->plan, workspace, member->plan.pipeline().passes[0]));
+      member->plan.context().log.edit([&](JobRecord& record) { record.group = group.size(); });
     }
     run_pass(lease, group[0]->plan.pipeline().passes[0].computes, shares);
   });

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "job/chunked_job.hpp"
+#include "job/findings.hpp"
 #include "job/pass.hpp"
 
 namespace onepath::core {
@@ -38,6 +39,7 @@ void Executor::read() {
         if (is_shared || contains(needed, storage)) storage->host = pool.take(storage->bytes);
       }
       run_on_host(call);
+      name_origins(context_, call);
       return call.planned();
     };
     plan_.replace(step, is_shared ? shared_inputs_.get(step, load) : load());
@@ -52,8 +54,7 @@ void Executor::run_on_host(Call& call, const std::filesystem::path& file) {
   auto* arena = static_cast<std::byte*>(bytes == 0 ? nullptr : workspace.scratch(bytes));
   call.bind(workspace, lease.stream(), {arena, bytes}, file);
   Call::launch(std::array{&call});
-  context_.log.edit(
-      [&](JobRecord& record) { record.steps[call.index()].ms = call.ms_on_crew().value_or(0); });
+  note_host_step(context_, call);
   call.progress_to_end();
 }
 
@@ -68,10 +69,14 @@ void Executor::attempt() {
   context_.log.edit([&](JobRecord& record) {
     record.backend = path_.backend->name();
     record.reason = path_.reason;
+    record.obstacle = path_.obstacle;
   });
   Fleet& fleet = context_.runtime.fleet(*path_.backend);
   const std::size_t bytes = path_.is_device() ? device_bytes(plan_) : 0;
   const std::size_t room = std::min(fleet.room(), memory_budget_);
+  if (bytes > room || (path_.obstacle && path_.obstacle->kind == Obstacle::Kind::memory)) {
+    context_.log.edit([&](JobRecord& record) { record.needed_device_bytes = device_bytes(plan_); });
+  }
   if (bytes > room) return run_in_chunks(fleet, room);
 
   // After a failure it goes alone, so that it is not taken down by another job again.
@@ -179,6 +184,7 @@ void Executor::write(const Pass& pass) {
     plan_.replace(step, nullptr);
   }
   for (const std::size_t step : pass.spent) {
+    if (path_.is_device()) note_unused_downloads(plan_, step);
     for (const auto& storage : plan_[step].writes) storage->host.reset();
     plan_.replace(step, nullptr);
   }

@@ -133,6 +133,13 @@ void estimate(onepath_call* call, const char* flavour, double seconds) {
   own(call).plan_in_progress().seconds[flavour] = seconds;
 }
 
+void estimate_format(onepath_call* call, const char* extension, double seconds) {
+  if (!own(call).step().op->handles(extension)) {
+    throw Error(fmt::format("it gives an estimate for .{}, which it does not declare", extension));
+  }
+  own(call).plan_in_progress().seconds_by_format[extension] = seconds;
+}
+
 void rule_out(onepath_call* call, const char* flavour, const char* reason) {
   if (std::string_view(flavour) == host_flavour) {
     throw Error("the CPU path cannot be ruled out, since every other falls back to it");
@@ -241,6 +248,7 @@ const onepath_host table{
     .reserve_derived = guarded_function<reserve_derived>,
     .derived = guarded_function<derived>,
     .allow_chunks = guarded_function<allow_chunks>,
+    .estimate_format = guarded_function<estimate_format>,
 };
 
 }  // namespace

@@ -65,8 +65,8 @@ void JobLog::restart() {
   static_cast<Usage&>(record_) = {};
   for (std::size_t step = 0; step < record_.steps.size(); ++step) {
     if (pipeline_.steps[step].role() == Role::reader) continue;
-    record_.steps[step].ms = 0;
-    record_.steps[step].result = {};
+    StepRecord& record = record_.steps[step];
+    record = {.values = record.values, .warnings = std::move(record.warnings)};
   }
 }
 

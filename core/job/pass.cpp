@@ -49,9 +49,11 @@ class PassRun {
     return storages;
   }
 
-  void queue(std::optional<Transfer>& transfer, Activity direction, std::vector<Placed> buffers) {
+  Sender sender() const { return {leader_.runtime, leader_.log.timeline(), leader_.log.number()}; }
+
+  void queue(std::optional<Transfer>& transfer, Direction direction, std::vector<Placed> buffers) {
     if (buffers.empty()) return;
-    transfer.emplace(leader_.runtime, device_, direction, std::move(buffers), leader_.log.number());
+    transfer.emplace(sender(), device_, direction, std::move(buffers));
     transfer->queue(stream_);
   }
 
@@ -61,28 +63,25 @@ class PassRun {
     if (std::none_of(share.uploads.begin(), share.uploads.end(), is_shared)) return;
     DeviceCache& cache = device_.cache();
     const std::lock_guard lock(cache.filling());
-    std::vector<Placed> missing;
+    StorageList found;
     for (const auto& storage : share.uploads) {
-      if (!storage->is_shared) continue;
-      if (Memory memory = cache.find(*storage)) share.workspace.place(*storage, std::move(memory));
+      Memory memory = storage->is_shared ? cache.find(*storage) : nullptr;
+      if (memory == nullptr) continue;
+      share.workspace.place(*storage, std::move(memory));
+      found.push_back(storage);
     }
+    tell_of_cache_hits(sender(), device_, found);
+
+    std::vector<Placed> missing;
     for (const auto& storage : share.uploads) {
       if (!storage->is_shared || share.workspace.memory_of(*storage)) continue;
       share.workspace.allocate(*storage);
       missing.push_back({storage, share.workspace.memory_of(*storage)});
     }
-    if (!missing.empty()) {
-      std::optional<Transfer> transfer;
-      queue(transfer, Activity::upload, missing);
-      finish(transfer);
-    }
-    CacheTotals counts{.hits = missing.empty() ? 1U : 0U, .misses = missing.empty() ? 0U : 1U};
-    for (const Placed& buffer : missing) {
-      if (cache.insert(*buffer.storage, buffer.on_device)) continue;
-      counts.reloads = 1;
-      counts.reloaded_bytes += buffer.storage->bytes;
-    }
-    leader_.log.timeline().add(counts);
+    std::optional<Transfer> transfer;
+    queue(transfer, Direction::upload, missing);
+    finish(transfer);
+    for (const Placed& buffer : missing) cache.insert(*buffer.storage, buffer.on_device);
   }
 
   // `list(share)` says what each share needs. Only kernels can wait for a block that is in use.
@@ -106,7 +105,7 @@ class PassRun {
     return placed;
   }
 
-  void upload() { queue(upload_, Activity::upload, allocate(own_uploads, false)); }
+  void upload() { queue(upload_, Direction::upload, allocate(own_uploads, false)); }
 
   void compute() {
     if (computes_.empty()) return;
@@ -169,7 +168,7 @@ class PassRun {
         buffers.push_back({storage, shares_[i].workspace.memory_of(*storage)});
       }
     }
-    queue(download_, Activity::download, std::move(buffers));
+    queue(download_, Direction::download, std::move(buffers));
   }
 
   // Jobs that went together are each given an equal part of a step's time.
@@ -182,8 +181,9 @@ class PassRun {
         ms = shares_[0].plan.call(step).ms_on_crew().value_or(ms);
       } else {
         const double start_ms = device_.time_of(start);
-        leader_.log.timeline().add(Span{Activity::compute, device_.index(), leader_.log.number(), 0,
-                                        start_ms, start_ms + ms});
+        leader_.log.timeline().add({Span::Kind::work, Phase::compute,
+                                    leader_.pipeline.steps[step].op->name, leader_.log.number(),
+                                    start_ms, start_ms + ms, &stream_});
       }
       for (const Share& share : shares_) {
         const double part = ms / static_cast<double>(shares_.size());
@@ -194,33 +194,33 @@ class PassRun {
   }
 
   // And of a transfer's time, the part of their bytes.
-  static TransferTotals part_of(const std::optional<Span>& span, const StorageList& storages) {
-    if (!span || storages.empty()) return {};
+  static TransferTotals part_of(const TransferTotals& whole, const StorageList& storages) {
+    if (storages.empty()) return {};
     const std::size_t bytes = total_bytes(storages);
     const double part =
-        static_cast<double>(bytes) / static_cast<double>(std::max<std::size_t>(span->bytes, 1));
-    return {1, bytes, span->ms() * part};
+        static_cast<double>(bytes) / std::max(1.0, static_cast<double>(whole.bytes));
+    return {1, bytes, whole.ms * part};
   }
 
-  std::optional<Span> finish(std::optional<Transfer>& transfer) const {
-    if (!transfer) return std::nullopt;
-    const Span span = transfer->finish();
-    leader_.log.timeline().add(span);
-    return span;
+  static TransferTotals finish(std::optional<Transfer>& transfer) {
+    return transfer ? transfer->finish() : TransferTotals();
   }
 
   void note_device(const std::vector<StorageList>& downloads) {
-    const std::optional<Span> up = finish(upload_);
-    const std::optional<Span> down = finish(download_);
+    const TransferTotals up = finish(upload_);
+    const TransferTotals down = finish(download_);
+    const double ms_each = (steady_ms() - start_ms_) / static_cast<double>(shares_.size());
     for (std::size_t i = 0; i < shares_.size(); ++i) {
       log_of(shares_[i]).edit([&](JobRecord& record) {
         record.device = record.device.value_or(device_.index());
+        record.device_ms += ms_each;
         record.uploads += part_of(up, own_uploads(shares_[i]));
         record.downloads += part_of(down, downloads[i]);
       });
     }
   }
 
+  const double start_ms_ = steady_ms();
   const Steps computes_;
   const std::span<const Share> shares_;
   const JobContext& leader_;

@@ -61,6 +61,18 @@ Path moved_to_cpu(const JobPlan& plan, Path path, std::string reason) {
   return path;
 }
 
+// A stand-in's estimates are the CPU's, so it is taken to need no time.
+Path hindered(const JobPlan& plan, Path path, Obstacle::Kind kind, std::string reason) {
+  const Estimate& there = path.estimates[path.backend->name()];
+  const double here = path.estimates["cpu"].total();
+  if (path.backend->preferred()) {
+    path.obstacle = {kind, path.backend, 1};
+  } else if (const double uncut = there.total() - there.cutting; uncut < here) {
+    path.obstacle = {kind, path.backend, 1 - uncut / here};
+  }
+  return moved_to_cpu(plan, std::move(path), std::move(reason));
+}
+
 // Throws, with the reason, unless every compute step can run there. May load plugins' other halves.
 void require_kernels(const JobPlan& plan, const Backend& backend) {
   for (const std::size_t index : plan.pipeline().steps_of(Role::compute)) {
@@ -92,15 +104,16 @@ Path consider(const JobPlan& plan, Path path, Backend& backend) {
         there.total() * 1e3, backend.name(), there.cutting > 0 ? ", chunks" : "", here * 1e3);
     // Whether there is a GPU at all is not known here, since asking would start it.
     if (there.total() >= here) {
-      return moved_to_cpu(plan, path,
-                          "too small to gain from a GPU, if there is one: " + path.reason);
+      return hindered(plan, path, Obstacle::Kind::memory,
+                      "too small to gain from a GPU, if there is one: " + path.reason);
     }
   }
   try {
     require_kernels(plan, backend);
   } catch (const Error& error) {
-    return moved_to_cpu(plan, path, error.what());
+    return hindered(plan, path, Obstacle::Kind::step, error.what());
   }
+  path.obstacle.reset();  // another backend's
   return path;
 }
 
@@ -157,11 +170,13 @@ Path confirm_path(const JobPlan& plan, Path proposed) {
     require_room(plan, backend, runtime.fleet(backend).room());
     return proposed;
   } catch (const Error& error) {
-    const std::string obstacle =
+    const std::string cause =
         error.status() == ONEPATH_UNAVAILABLE ? unavailable(backend, error.what()) : error.what();
     if (runtime.settings().backend != "auto")
-      throw Error(obstacle + "; --backend auto would use the CPU");
-    return moved_to_cpu(plan, std::move(proposed), obstacle);
+      throw Error(cause + "; --backend auto would use the CPU");
+    if (error.status() == ONEPATH_UNAVAILABLE)
+      return moved_to_cpu(plan, std::move(proposed), cause);
+    return hindered(plan, std::move(proposed), Obstacle::Kind::memory, cause);
   }
 }
 

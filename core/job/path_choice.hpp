@@ -21,6 +21,7 @@ struct Path {
   Backend* backend;
   std::string reason;
   std::map<std::string, Estimate> estimates{};  // by backend
+  std::optional<Obstacle> obstacle{};
 };
 
 // The path that the job takes if the device turns out to be usable and large enough. This starts no

@@ -33,20 +33,42 @@ class StructureCheck {
   std::vector<std::set<std::string>> keys_;
 };
 
-}  // namespace
-
-Json read_json_file(const std::filesystem::path& file) {
+Json parse_file(const std::filesystem::path& file, const Json::parser_callback_t& keep) {
   std::ifstream stream(file, std::ios::binary);
   const int first = stream.peek();
   if (!stream) throw UsageError(std::generic_category().message(errno));
   if (stream.eof()) throw UsageError("the file is empty");
   if (first == 0xff || first == 0xfe) throw UsageError("the file is UTF-16; save it as UTF-8");
   try {
-    return Json::parse(stream, StructureCheck(), true, true);
+    return Json::parse(stream, keep, true, true);
   } catch (const Json::exception& error) {
     const std::string_view text = error.what();  // "[json.exception.KIND] words"
     throw UsageError(fmt::format("not valid JSON: {}", text.substr(text.find(' ') + 1)));
   }
+}
+
+}  // namespace
+
+Json read_json_file(const std::filesystem::path& file) {
+  return parse_file(file, StructureCheck());
+}
+
+Json read_json_file(const std::filesystem::path& file, const std::string& key,
+                    const std::function<void(const Json&)>& take) {
+  using Event = Json::parse_event_t;
+  StructureCheck check;
+  bool is_at_key = false;
+  bool is_in_list = false;
+  return parse_file(file, [&](int depth, Event event, const Json& parsed) {
+    check(depth, event, parsed);
+    if (depth == 1 && event == Event::key) is_at_key = parsed == key;
+    if (depth == 1) is_in_list = is_at_key && event == Event::array_start;
+    const bool ends =
+        event == Event::object_end || event == Event::array_end || event == Event::value;
+    if (!is_in_list || depth != 2 || !ends) return true;
+    take(parsed);
+    return false;
+  });
 }
 
 }  // namespace onepath::core

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 
 #include "values/datum.hpp"
 
@@ -9,5 +10,10 @@ namespace onepath::core {
 
 // Throws a UsageError that names the cause and the place, but not the file.
 Json read_json_file(const std::filesystem::path& file);
+
+// Likewise, but each item of the document's list `key` goes to `take` as soon as it has been read,
+// and the list is left empty. So a long one is never in memory whole.
+Json read_json_file(const std::filesystem::path& file, const std::string& key,
+                    const std::function<void(const Json&)>& take);
 
 }  // namespace onepath::core

@@ -6,6 +6,7 @@
 #include "pipeline/json_file.hpp"
 #include "pipeline/path_template.hpp"
 #include "pipeline/place.hpp"
+#include "pipeline/profile_section.hpp"
 #include "pipeline/step_parser.hpp"
 #include "pipeline/variables.hpp"
 
@@ -74,6 +75,7 @@ struct Pipeline::Recipe {
     step.is_shared = has_job_input && step.role() == Role::reader && step.path &&
                      !reads_for_each_job(step) &&
                      std::none_of(parsed.names.begin(), parsed.names.end(), is_random);
+    step.written_at = index;
     return step;
   }
 
@@ -140,7 +142,8 @@ Pipeline Pipeline::parse(const Json& document, const Registry& registry,
                                          pipeline_version, version.dump()));
   }
   check_keys(document, root,
-             {"version", "params", "sweep", "random", "repeat", "steps", "description", "$schema"});
+             {"version", "params", "sweep", "random", "repeat", "steps", "profile", "description",
+              "$schema"});
   if (const Json steps = document.value("steps", Json()); !steps.is_array() || steps.empty()) {
     refuse(root / "steps", "expected a list of at least one step");
   }
@@ -149,6 +152,7 @@ Pipeline Pipeline::parse(const Json& document, const Registry& registry,
       with_assignments(document, registry, overrides.assignments), registry, overrides.seed);
   if (recipe->variables.has_random()) recipe->expand(highest_draw);  // both ends must be allowed
   Pipeline pipeline = recipe->expand(lowest_draw);
+  pipeline.profile = parse_profile_section(document);
   pipeline.recipe = recipe;
   return pipeline;
 }
@@ -157,6 +161,7 @@ std::optional<Pipeline> Pipeline::drawn_for(const std::string& relative_path) co
   if (!recipe->variables.has_random()) return std::nullopt;
   Pipeline drawn = recipe->expand(draws_for(recipe->seed, relative_path));
   drawn.file = file;
+  drawn.profile = profile;
   drawn.recipe = recipe;
   return drawn;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "modules/registry.hpp"
+#include "profile/profile_settings.hpp"
 
 namespace onepath::core {
 
@@ -26,6 +27,7 @@ struct Step {
   std::optional<std::string> path;     // with placeholders
   std::shared_ptr<const Json> values;  // the swept and random ones that it depends on, or null
   bool is_shared = false;              // a reader whose file is the same for all jobs
+  std::size_t written_at = 0;          // its place in "steps"
 
   Role role() const { return op->role; }
   bool reads_job_input() const { return role() == Role::reader && op->has_file() && !path; }
@@ -68,6 +70,7 @@ struct Pipeline {
   std::vector<Step> steps;
   std::vector<Pass> passes;
   bool has_job_input = false;
+  ProfileSettings profile{};
   std::shared_ptr<const Recipe> recipe;
 };
 

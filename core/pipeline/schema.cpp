@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "pipeline/pipeline.hpp"
+#include "pipeline/profile_section.hpp"
 
 namespace onepath::core {
 namespace {
@@ -123,7 +124,8 @@ Json pipeline_schema(const Registry& registry) {
         "additionalProperties": {"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems": 2}
       },
       "repeat": {"description": "How many draws, numbered {repeat} from 0.", "type": "integer", "minimum": 1},
-      "steps": {"type": "array", "minItems": 1, "items": {"$ref": "#/$defs/step"}}
+      "steps": {"type": "array", "minItems": 1, "items": {"$ref": "#/$defs/step"}},
+      "profile": {"description": "The profiler's settings. Options override them.", "type": "object", "additionalProperties": false}
     },
     "$defs": {
       "reference": {"description": "A value from params, sweep or random.", "type": "string", "pattern": "^\\$[^$]"},
@@ -144,6 +146,10 @@ Json pipeline_schema(const Registry& registry) {
     }
   })");
   schema["properties"]["version"]["const"] = pipeline_version;
+  for (const Param& param : profile_params()) {
+    schema["properties"]["profile"]["properties"][param.name] =
+        documented(param, item_schema(param));
+  }
   Json& step = schema["$defs"]["step"];
   for (const auto& [name, op] : registry.operators()) {
     step["properties"]["op"]["enum"].push_back(name);

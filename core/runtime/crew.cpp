@@ -4,6 +4,8 @@
 #include <chrono>
 #include <utility>
 
+#include "profile/phase.hpp"
+
 namespace onepath::core {
 namespace {
 
@@ -20,6 +22,8 @@ struct Crew::Work {
   const std::size_t rank;
   const std::size_t count;
   const std::function<void(std::size_t)>& body;
+  const OnHelp* on_help = nullptr;
+  const std::thread::id owner = std::this_thread::get_id();
   std::atomic<std::size_t> next{0};
 
   // The crew's mutex guards these.
@@ -47,12 +51,12 @@ void Crew::run(std::size_t rank, const std::function<void()>& task) {
 }
 
 void Crew::parallel_for(std::size_t rank, std::size_t count,
-                        const std::function<void(std::size_t)>& body) {
+                        const std::function<void(std::size_t)>& body, const OnHelp& on_help) {
   if (level == Level::loop || count == 0) {
     for (std::size_t index = 0; index < count; ++index) body(index);
     return;
   }
-  Work work{Level::loop, rank, count, body};
+  Work work{Level::loop, rank, count, body, on_help ? &on_help : nullptr};
   complete(work);
 }
 
@@ -122,7 +126,10 @@ void Crew::take_part(Work& work, Lock& lock, GoOn go_on) {
   const Level before = std::exchange(level, work.kind);
   std::exception_ptr failure;
   try {
+    const bool is_told = work.on_help != nullptr && work.owner != std::this_thread::get_id();
+    const double since_ms = is_told ? steady_ms() : 0;
     for (; index < work.count; index = go_on() ? work.next++ : work.count) work.body(index);
+    if (is_told) (*work.on_help)(since_ms);
   } catch (...) {
     failure = std::current_exception();
     work.next = work.count;

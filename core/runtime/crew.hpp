@@ -21,11 +21,14 @@ class Crew {
   Crew& operator=(const Crew&) = delete;
   ~Crew();
 
+  // Called on each other thread that has worked on a loop, as it leaves, with when it came.
+  using OnHelp = std::function<void(double since_ms)>;
+
   // Both wait for the work, and rethrow its error. A loop stops when an item throws, and gives the
   // error of the lowest such index. A loop inside a loop runs on the calling thread.
   void run(std::size_t rank, const std::function<void()>& task);
   void parallel_for(std::size_t rank, std::size_t count,
-                    const std::function<void(std::size_t)>& body);
+                    const std::function<void(std::size_t)>& body, const OnHelp& on_help = {});
 
  private:
   struct Work;

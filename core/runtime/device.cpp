@@ -36,8 +36,8 @@ Device::Device(Backend& backend, int index, std::shared_ptr<Pool> pool)
     : backend_(backend),
       index_(index),
       pool_(std::move(pool)),
-      uploads_(backend, index),
-      downloads_(backend, index),
+      uploads_(backend, index, "uploads"),
+      downloads_(backend, index, "downloads"),
       origin_(uploads_.stream.record()) {
   origin_.synchronize();
   origin_ms_ = steady_ms();

@@ -1,9 +1,9 @@
 // One device while it is in use: its memory, its cache, its clock and the order of its work.
 #pragma once
 
+#include "profile/timeline.hpp"
 #include "runtime/device_cache.hpp"
 #include "runtime/pool.hpp"
-#include "runtime/timeline.hpp"
 
 namespace onepath::core {
 
@@ -30,7 +30,8 @@ class Device {
   // All copies in one direction share a stream that does nothing else. On a stream that has last
   // downloaded, even an event waits for the copy engine, and so for another job's download.
   struct CopyStream {
-    CopyStream(Backend& backend, int device) : stream(backend, device) {}
+    CopyStream(Backend& backend, int device, const char* purpose)
+        : stream(backend, device, purpose) {}
 
     const Stream stream;
     std::mutex queuing;
@@ -43,8 +44,8 @@ class Device {
   bool is_host() const { return !backend_.has_own_memory(); }
   Pool& pool() const { return *pool_; }
   DeviceCache& cache() { return cache_; }
-  CopyStream& copies(Activity direction) {
-    return direction == Activity::upload ? uploads_ : downloads_;
+  CopyStream& copies(Direction direction) {
+    return direction == Direction::upload ? uploads_ : downloads_;
   }
 
   // As Pool::take, but the cache gives way too.

@@ -14,10 +14,9 @@ Memory DeviceCache::find(const Storage& storage) {
   return found->memory;
 }
 
-bool DeviceCache::insert(const Storage& storage, Memory memory) {
+void DeviceCache::insert(const Storage& storage, Memory memory) {
   const std::lock_guard lock(mutex_);
   entries_.push_back({storage.identity, std::move(memory)});
-  return seen_.insert(storage.identity).second;
 }
 
 bool DeviceCache::evict() {

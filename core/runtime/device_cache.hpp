@@ -3,7 +3,6 @@
 
 #include <list>
 #include <mutex>
-#include <set>
 
 #include "values/value.hpp"
 
@@ -13,9 +12,7 @@ namespace onepath::core {
 class DeviceCache {
  public:
   Memory find(const Storage& storage);  // null if it is not here
-
-  // False if the storage has been here before.
-  bool insert(const Storage& storage, Memory memory);
+  void insert(const Storage& storage, Memory memory);
 
   // Drops the least recently used entry that no job holds. False if there is none.
   bool evict();
@@ -32,7 +29,6 @@ class DeviceCache {
   std::mutex filling_;
   std::mutex mutex_;
   std::list<Entry> entries_;  // the least recently used first
-  std::set<std::uint64_t> seen_;
 };
 
 }  // namespace onepath::core

@@ -7,7 +7,7 @@
 
 namespace onepath::core {
 
-// Only the ablation benchmark and the tests turn these off.
+// But for pinning, only the ablation benchmark and the tests turn these off.
 struct Optimizations {
   bool operator==(const Optimizations&) const = default;
 

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "errors.hpp"
+#include "profile/named_range.hpp"
 
 namespace onepath::core {
 namespace {
@@ -30,22 +31,44 @@ bool are_neighbors(const Placed& first, const Placed& second) {
   return apart <= first.storage->bytes + buffer_alignment;
 }
 
+// Copies, and the text that their keys point to.
+class CopyList {
+ public:
+  CopyList(const Timeline& timeline, std::size_t count)
+      : is_wanted_(timeline.tracker().is_enabled() || timeline.has_listener()) {
+    if (is_wanted_) keys_.reserve(count);
+  }
+
+  void add(const Storage& storage, Copy copy) {
+    if (!is_wanted_) return;
+    copy.key = keys_.emplace_back(storage.key());
+    copy.bytes = storage.bytes;
+    copies_.push_back(copy);
+  }
+
+  std::span<const Copy> copies() const { return copies_; }
+
+ private:
+  const bool is_wanted_;
+  std::vector<std::string> keys_;  // never grows past its first capacity
+  std::vector<Copy> copies_;
+};
+
 }  // namespace
 
-Transfer::Transfer(Runtime& runtime, Device& device, Activity direction,
-                   std::vector<Placed> buffers, std::size_t job)
-    : runtime_(runtime),
+Transfer::Transfer(Sender sender, Device& device, Direction direction, std::vector<Placed> buffers)
+    : sender_(sender),
       device_(device),
+      direction_(direction),
       buffers_(std::move(buffers)),
-      span_{direction, device.index(), job} {
+      is_pinned_(buffers_.size(), true) {
   std::vector<const Placed*> others;
   for (const Placed& buffer : buffers_) {
     Storage& storage = *buffer.storage;
-    span_.bytes += storage.bytes;
-    if (!is_upload()) storage.host = runtime.host_pool().take(storage.bytes);
+    if (!is_upload()) storage.host = sender.runtime.host_pool().take(storage.bytes);
     Pool::Block* block = Pool::block_of(storage.host);
     if (block != nullptr && storage.bytes >= small_buffer_bytes) {
-      pin(*block, !is_upload());
+      is_pinned_[&buffer - buffers_.data()] = pin(*block, !is_upload());
       add_copy(storage.host.get(), buffer.on_device.get(), storage.bytes);
     } else if (storage.bytes > 0) {
       others.push_back(&buffer);
@@ -64,8 +87,8 @@ void Transfer::stage(std::vector<const Placed*> buffers) {
             [](const Placed* a, const Placed* b) { return a->on_device < b->on_device; });
   std::size_t room = 0;
   for (const Placed* buffer : buffers) room += buffer->storage->bytes + buffer_alignment;
-  staging_ = runtime_.host_pool().take(std::bit_ceil(std::max(room, small_buffer_bytes)));
-  pin(*Pool::block_of(staging_), true);
+  staging_ = sender_.runtime.host_pool().take(std::bit_ceil(std::max(room, small_buffer_bytes)));
+  const bool is_pinned = pin(*Pool::block_of(staging_), true);
 
   std::size_t end = 0;
   const Placed* before = nullptr;
@@ -80,33 +103,40 @@ void Transfer::stage(std::vector<const Placed*> buffers) {
     }
     if (is_upload()) std::memcpy(bytes_of(staging_) + offset, storage.host.get(), storage.bytes);
     staged_.push_back({&storage, offset});
+    is_pinned_[buffer - buffers_.data()] = is_pinned;
     end = offset + storage.bytes;
     before = buffer;
   }
 }
 
 // Pinning is only a matter of speed, so a refusal is no error.
-void Transfer::pin(Pool::Block& block, bool is_blank) {
+bool Transfer::pin(Pool::Block& block, bool is_blank) {
   const std::lock_guard lock(block.mutex);
-  if (std::exchange(block.is_prepared, true)) return;
-  if (is_blank) touch_pages(runtime_.crew(), span_.job, block);
-  if (!runtime_.settings().optimizations.pinned_memory) return;
+  if (std::exchange(block.is_prepared, true)) return block.pin != nullptr;
+  if (is_blank) touch_pages(sender_.runtime.crew(), sender_.job, block);
+  if (!sender_.runtime.settings().optimizations.pinned_memory) return false;
   const onepath_transfer& table = device_.backend().transfer();
   const int device = device_.index();
-  if (table.pin(device, block.memory.get(), block.bytes) != ONEPATH_OK) return;
+  if (table.pin(device, block.memory.get(), block.bytes) != ONEPATH_OK) return false;
   block.pin.reset(block.memory.get(),
                   [unpin = table.unpin, device](void* memory) { unpin(device, memory); });
+  return true;
 }
 
+// A failure is on its way up. The copies may have been made all the same, and then they count.
 Transfer::~Transfer() {
-  if (stream_ != nullptr)
-    guarded([this] { stream_->synchronize(); });  // a failure is on its way up
+  if (stream_ == nullptr) return;
+  guarded([this] {
+    stream_->synchronize();
+    if (events_.size() == 2) await_and_tell();
+  });
 }
 
 void Transfer::queue(const Stream& kernels) {
+  const NamedRange range(sender_.runtime.registry(), is_upload() ? "upload" : "download");
   const onepath_transfer& table = device_.backend().transfer();
-  Device::CopyStream& own = device_.copies(span_.activity);
-  stream_ = runtime_.settings().optimizations.several_streams ? &own.stream : &kernels;
+  Device::CopyStream& own = device_.copies(direction_);
+  stream_ = sender_.runtime.settings().optimizations.several_streams ? &own.stream : &kernels;
   const std::lock_guard lock(own.queuing);
   if (!is_upload()) stream_->wait(kernels.record());
   events_.push_back(stream_->record());
@@ -116,17 +146,57 @@ void Transfer::queue(const Stream& kernels) {
   if (is_upload()) kernels.wait(events_[1]);
 }
 
-Span Transfer::finish() {
-  events_[1].synchronize();
-  stream_ = nullptr;
+TransferTotals Transfer::finish() {
+  const TransferTotals totals = await_and_tell();
   if (!is_upload()) {
     for (const auto& [storage, offset] : staged_) {
       std::memcpy(storage->host.get(), bytes_of(staging_) + offset, storage->bytes);
     }
   }
-  span_.start_ms = device_.time_of(events_[0]);
-  span_.end_ms = span_.start_ms + events_[1].ms_since(events_[0]);
-  return span_;
+  return totals;
+}
+
+// Each buffer is given the part of the time that its bytes are of the whole.
+TransferTotals Transfer::await_and_tell() {
+  events_[1].synchronize();
+  const Stream* stream = std::exchange(stream_, nullptr);
+  TransferTotals totals{1, 0, std::max(0.0, events_[1].ms_since(events_[0]))};
+  for (const Placed& buffer : buffers_) totals.bytes += buffer.storage->bytes;
+  const double ms_per_byte = totals.ms / std::max(1.0, static_cast<double>(totals.bytes));
+
+  CopyList list(sender_.timeline, buffers_.size());
+  for (std::size_t i = 0; i < buffers_.size(); ++i) {
+    const Storage& storage = *buffers_[i].storage;
+    list.add(storage, {.direction = direction_,
+                       .ms = ms_per_byte * static_cast<double>(storage.bytes),
+                       .is_pinned = is_pinned_[i],
+                       .device = static_cast<std::uint16_t>(device_.index()),
+                       .stream = stream->number(),
+                       .cache = storage.is_shared ? CacheUse::miss : CacheUse::none});
+  }
+  if (list.copies().empty()) return totals;
+  const Phase phase = is_upload() ? Phase::upload : Phase::download;
+  const double start_ms = device_.time_of(events_[0]);
+  sender_.timeline.add({Span::Kind::work, phase, name_of(phase), sender_.job, start_ms,
+                        start_ms + totals.ms, stream, list.copies()});
+  return totals;
+}
+
+void tell_of_cache_hits(const Sender& sender, const Device& device, const StorageList& storages) {
+  CopyList list(sender.timeline, storages.size());
+  for (const auto& storage : storages) {
+    list.add(*storage,
+             {.device = static_cast<std::uint16_t>(device.index()), .cache = CacheUse::hit});
+  }
+  if (list.copies().empty()) return;
+  const double now = steady_ms();
+  sender.timeline.add(
+      {Span::Kind::work, Phase::upload, "cache hit", sender.job, now, now, nullptr, list.copies()});
+}
+
+void read_back(Timeline& timeline, const Stream& stream, const onepath_copy& copy) {
+  check(stream.backend().transfer().read_back(stream.handle(), &copy));
+  timeline.tracker().record_read_back();
 }
 
 }  // namespace onepath::core

@@ -1,4 +1,4 @@
-// Every upload and download passes through here.
+// Every upload and download passes through here, and is told to the timeline.
 #pragma once
 
 #include "runtime/runtime.hpp"
@@ -11,22 +11,28 @@ struct Placed {
   Memory on_device;
 };
 
+// Whose copies they are. `job` also ranks the host's part of the work.
+struct Sender {
+  Runtime& runtime;
+  Timeline& timeline;
+  std::size_t job;
+};
+
 // One batch of copies. Its destructor waits for them.
 //
 // Large buffers of the host's pool are pinned, once, and copied in place. All others pass through
 // one pinned block, in which those that are neighbours on the device make a single copy.
 class Transfer {
  public:
-  // A download gives its storages host memory. `job` ranks the host's part of the work.
-  Transfer(Runtime& runtime, Device& device, Activity direction, std::vector<Placed> buffers,
-           std::size_t job);
+  // A download gives its storages host memory.
+  Transfer(Sender sender, Device& device, Direction direction, std::vector<Placed> buffers);
   Transfer(const Transfer&) = delete;
   Transfer& operator=(const Transfer&) = delete;
   ~Transfer();
 
   // An upload comes before all that `kernels` is given later, and a download after all that it has.
   void queue(const Stream& kernels);
-  Span finish();  // waits for it
+  TransferTotals finish();  // waits for it
 
  private:
   struct Staged {
@@ -34,20 +40,28 @@ class Transfer {
     std::size_t offset;
   };
 
-  bool is_upload() const { return span_.activity == Activity::upload; }
+  bool is_upload() const { return direction_ == Direction::upload; }
   void add_copy(void* on_host, void* on_device, std::size_t bytes);
   void stage(std::vector<const Placed*> buffers);
-  void pin(Pool::Block& block, bool is_blank);
+  bool pin(Pool::Block& block, bool is_blank);
+  TransferTotals await_and_tell();
 
-  Runtime& runtime_;
+  const Sender sender_;
   Device& device_;
+  const Direction direction_;
   const std::vector<Placed> buffers_;
-  Span span_;
+  std::vector<bool> is_pinned_;  // of each buffer, or of the block that it passes through
   std::vector<onepath_copy> copies_;
   Memory staging_;
   std::vector<Staged> staged_;
   const Stream* stream_ = nullptr;  // while copies may be running on it
   std::vector<Event> events_;       // before and after
 };
+
+// For the storages that needed no upload, because the device's cache had them.
+void tell_of_cache_hits(const Sender& sender, const Device& device, const StorageList& storages);
+
+// Waits for the work queued on `stream`, and fetches a few bytes.
+void read_back(Timeline& timeline, const Stream& stream, const onepath_copy& copy);
 
 }  // namespace onepath::core

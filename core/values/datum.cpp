@@ -89,6 +89,13 @@ const char* Attributes::name_at(std::size_t index) const {
   return index < entries_.size() ? entries_[index].first.c_str() : nullptr;
 }
 
+std::string Attributes::text_of(std::string_view name) const {
+  for (const auto& [key, datum] : entries_) {
+    if (key == name) return to_line(datum->to_json());
+  }
+  return {};
+}
+
 Json Attributes::to_json() const {
   Json object = Json::object();
   for (const auto& [name, datum] : entries_) object[name] = datum->to_json();

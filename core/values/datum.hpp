@@ -41,7 +41,8 @@ class Attributes {
   void set(std::string_view name, std::shared_ptr<const Datum> datum);
   void set(std::string_view name, const onepath_datum& datum);
   const onepath_datum* find(std::string_view name) const;
-  const char* name_at(std::size_t index) const;  // null past the last
+  const char* name_at(std::size_t index) const;      // null past the last
+  std::string text_of(std::string_view name) const;  // as JSON; empty if it is not here
   Json to_json() const;
 
  private:

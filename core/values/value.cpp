@@ -1,5 +1,6 @@
 #include "values/value.hpp"
 
+#include <fmt/core.h>
 #include <onepath/sdk/dtype.hpp>
 
 #include <algorithm>
@@ -29,6 +30,11 @@ void check_layout(const Buffer& buffer) {
 }  // namespace
 
 Storage::Storage(std::size_t size) : identity(next_identity++), bytes(size) {}
+
+std::string Storage::key() const {
+  return origin.empty() ? fmt::format("{} #{}", name, identity)
+                        : fmt::format("{}: {}", origin, name);
+}
 
 std::size_t total_bytes(const StorageList& storages) {
   std::size_t bytes = 0;

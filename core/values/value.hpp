@@ -17,10 +17,16 @@ using Memory = std::shared_ptr<void>;  // gives itself back to whoever allocated
 struct Storage {
   explicit Storage(std::size_t size);
 
+  // Equal for storages that are known to hold the same bytes.
+  std::string key() const;
+
   const std::uint64_t identity;
   const std::size_t bytes;
   Memory host;
-  bool is_shared = false;  // by all jobs of a batch
+  bool is_shared = false;        // by all jobs of a batch
+  std::string name;              // of the buffer that it was made for
+  std::string origin;            // the file that it was read from, and how; empty if from none
+  bool was_written_out = false;  // a writer's kernel has asked for it
 };
 
 using StorageList = std::vector<std::shared_ptr<Storage>>;

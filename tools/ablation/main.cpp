@@ -9,6 +9,7 @@
 
 #include "batch/batch.hpp"
 #include "batch/jobs.hpp"
+#include "report/units.hpp"
 
 namespace onepath::bench {
 namespace {
@@ -29,18 +30,23 @@ core::Settings settings_of(const Json& variant) {
   return settings;
 }
 
-Json spans_of(const core::Timeline& timeline, double start_ms) {
-  constexpr const char* names[] = {"upload", "compute", "download"};
-  Json spans = Json::array();
-  for (const core::Span& span : timeline.spans()) {
-    spans.push_back({names[static_cast<int>(span.activity)], span.job, span.start_ms - start_ms,
-                     span.end_ms - start_ms});
+struct DeviceSpans : core::SpanListener {
+  void on_span(const core::Span& span) override {
+    if (span.stream == nullptr) return;
+    const std::lock_guard lock(mutex);
+    list.push_back({name_of(span.phase), span.job, span.start_ms, span.end_ms});
+    if (span.phase == core::Phase::compute) compute_ms += span.ms();
   }
-  return spans;
-}
+
+  std::mutex mutex;
+  Json list = Json::array();
+  double compute_ms = 0;
+};
 
 Json measure(core::Batch batch) {
   core::Observer silent;
+  DeviceSpans spans;
+  batch.timeline.listen(spans);
   const double start_ms = core::steady_ms();
   batch.run(silent);
   const double wall_ms = core::steady_ms() - start_ms;
@@ -53,14 +59,14 @@ Json measure(core::Batch batch) {
         from_datum<std::uint32_t>(record.steps.back().result.find("checksum")).value());
     chunks += record.chunks;
   }
-  const core::Occupancy occupancy = batch.timeline.occupancy();
+  const core::Occupancy::Times times = batch.timeline.occupancy();
   return {{"wall_ms", wall_ms},
-          {"compute_ms", batch.timeline.totals(core::Activity::compute).ms},
-          {"device_busy_pct", 100 * occupancy.kernels},
-          {"exposed_transfer_pct", 100 * occupancy.copies_alone},
+          {"compute_ms", spans.compute_ms},
+          {"device_busy_pct", core::percent(times.kernels_ms, times.span_ms)},
+          {"exposed_transfer_pct", core::percent(times.copies_alone_ms, times.span_ms)},
           {"chunks", chunks},
           {"checksums", checksums},
-          {"spans", spans_of(batch.timeline, start_ms)}};
+          {"spans", spans.list}};
 }
 
 Json run(const Json& experiment) {

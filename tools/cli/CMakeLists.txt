@@ -1,15 +1,24 @@
 add_executable(onepath
   arguments.cpp
   batch_options.cpp
+  comparison_text.cpp
   console.cpp
+  dashboard.cpp
   devices.cpp
+  history_keeper.cpp
   info.cpp
   listing.cpp
   main.cpp
   ops.cpp
+  output_file.cpp
   plan.cpp
+  profile_options.cpp
+  profile_text.cpp
   progress.cpp
+  report.cpp
   run.cpp
-  signals.cpp)
-target_link_libraries(onepath PRIVATE onepath_core Boost::program_options)
+  run_watcher.cpp
+  signals.cpp
+  text_table.cpp)
+target_link_libraries(onepath PRIVATE onepath_dashboard Boost::program_options)
 onepath_bundle(onepath bin)

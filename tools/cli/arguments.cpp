@@ -104,6 +104,13 @@ std::optional<std::uint64_t> Arguments::integer(const char* name, std::uint64_t 
       fmt::format("--{} must be an integer from {} to {}, not '{}'", name, least, most, *given));
 }
 
+std::optional<bool> Arguments::is_on(const char* name) const {
+  const auto given = text(name);
+  if (!given) return std::nullopt;
+  if (given == "on" || given == "off") return given == "on";
+  throw core::UsageError(fmt::format("--{} must be on or off, not '{}'", name, *given));
+}
+
 core::Registry Arguments::load_registry() const {
   const std::vector<std::string> folders = texts("plugin-dir");
   core::Registry registry({folders.begin(), folders.end()});

@@ -43,6 +43,7 @@ class Arguments {
   std::vector<std::string> texts(const char* name) const;  // of a repeated option
   std::optional<std::uint64_t> integer(const char* name, std::uint64_t least,
                                        std::uint64_t most) const;
+  std::optional<bool> is_on(const char* name) const;  // "on" or "off"
 
   // With the plugins of --plugin-dir, which every command takes. Warns of those that did not load.
   core::Registry load_registry() const;

@@ -63,6 +63,8 @@ void add_batch_options(Arguments& arguments) {
                        "start no job that would take those in flight past this");
   arguments.add_option("jobs", "N",
                        "the most jobs in flight (default: what keeps the machine busy)");
+  arguments.add_option("pinning", "on|off",
+                       "lock the memory that is copied in place (default: on)");
   arguments.add_option("shard", "I/N", "take only every Nth job, from job I (counted from 0)");
   arguments.add_flag("overwrite", "replace outputs that exist");
   arguments.add_flag("skip-existing", "skip a job if all of its outputs exist");
@@ -73,6 +75,7 @@ core::BatchRequest request_from(const Arguments& arguments) {
   request.inputs.assign(arguments.operands().begin() + 1, arguments.operands().end());
   if (const auto out = arguments.text("output")) request.out = *out;
   if (const auto report = arguments.text("report")) request.report = *report;
+  if (const auto trace = arguments.text("trace")) request.trace = *trace;
   if (arguments.has("overwrite") && arguments.has("skip-existing")) {
     throw core::UsageError("give --overwrite or --skip-existing, not both");
   }
@@ -101,6 +104,7 @@ core::Settings settings_from(const Arguments& arguments) {
   settings.jobs = arguments.integer("jobs", 1, 4096).value_or(0);
   settings.device_memory = size_from(arguments, "device-memory");
   settings.host_memory = size_from(arguments, "host-memory");
+  settings.optimizations.pinned_memory = arguments.is_on("pinning").value_or(true);
   return settings;
 }
 

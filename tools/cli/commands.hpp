@@ -12,6 +12,8 @@ int apply(Arguments& arguments);
 int sample(Arguments& arguments);
 int plan(Arguments& arguments);
 int validate(Arguments& arguments);
+int report(Arguments& arguments);
+int show_dashboard(Arguments& arguments);
 int ops(Arguments& arguments);
 int schema(Arguments& arguments);
 int devices(Arguments& arguments);

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "batch/jobs.hpp"
+#include "report/units.hpp"
 #include "signals.hpp"
 
 namespace onepath::cli {
@@ -41,9 +42,17 @@ std::string about(const core::Job& job, std::string_view text) {
   return job.input.empty() ? std::string(text) : fmt::format("{}: {}", job.input, text);
 }
 
-std::string grouped(std::uint64_t number) {
-  if (number < 1000) return std::to_string(number);
-  return fmt::format("{},{:03}", grouped(number / 1000), number % 1000);
+std::string outcome_in_words(const core::Totals& totals, double wall_ms) {
+  std::string line = fmt::format("{} done, {} skipped, {} failed in {}", totals.ok, totals.skipped,
+                                 totals.failed, core::time_in_words(wall_ms));
+  if (totals.items > 0) {
+    line += fmt::format(": {} items, {}", core::grouped(totals.items),
+                        rate(static_cast<double>(totals.items), wall_ms / 1000));
+  }
+  for (const auto& [backend, jobs] : totals.backends)
+    line += fmt::format("; {} on {}", jobs, backend);
+  if (totals.fell_back > 0) line += fmt::format("; {} fell back", totals.fell_back);
+  return line;
 }
 
 Console::Console(const std::vector<core::Job>& jobs, bool quiet)
@@ -81,6 +90,7 @@ void Console::on_warning(const core::Job& job, const std::string& message) {
 void Console::on_finished(const core::Job& job, const core::JobRecord& record) {
   const std::lock_guard lock(mutex_);
   erase_bar();
+  totals_.count(record.status, record.backend, record.fell_back, record.items);
   if (!job.skip) progress_.finish(&job, record.status == Status::ok ? record.items : 0);
   const bool was_stopped = wants_to_stop() && record.error.find("interrupted") != std::string::npos;
   if (record.status == Status::failed && !was_stopped)
@@ -94,9 +104,9 @@ void Console::on_finished(const core::Job& job, const core::JobRecord& record) {
 
 std::string Console::line_for(const core::Job& job, const core::JobRecord& record) const {
   const std::string chunks = record.chunks > 1 ? fmt::format(", {} chunks", record.chunks) : "";
-  std::string line =
-      about(job, fmt::format("{} items in {} on {}{} ({})", grouped(record.items),
-                             duration(record.ms / 1000), record.backend, chunks, record.reason));
+  std::string line = about(
+      job, fmt::format("{} items in {} on {}{} ({})", core::grouped(record.items),
+                       core::time_in_words(record.ms), record.backend, chunks, record.reason));
   if (progress_.jobs() == 1) return line;
   if (!is_terminal_ && progress_.finished() < progress_.jobs())
     line += "; " + progress_.outlook(seconds());
@@ -115,30 +125,18 @@ void Console::list_outputs(const core::Job& job, const core::JobRecord& record) 
 
 bool Console::wants_to_stop() const { return stop_signal() != 0; }
 
-void Console::summarize(const std::vector<core::JobRecord>& records, double wall_ms) {
-  std::map<Status, std::size_t> counts;
-  std::map<std::string, std::size_t> paths;
-  std::size_t fallen_back = 0;
-  std::uint64_t items = 0;
-  for (const core::JobRecord& record : records) {
-    ++counts[record.status];
-    if (record.status != Status::ok) continue;
-    ++paths[record.backend];
-    fallen_back += record.fell_back ? 1 : 0;
-    items += record.items;
-  }
+void Console::show(const std::string& text) {
+  const std::lock_guard lock(mutex_);
+  erase_bar();
+  std::fputs(text.c_str(), stderr);
+}
+
+void Console::summarize(double wall_ms) {
+  const std::lock_guard lock(mutex_);
   erase_bar();
   if (wants_to_stop()) print_message("error", "interrupted; finished outputs are kept");
-  if (quiet_ || (records.size() == 1 && counts[Status::skipped] == 0)) return;
-  std::string line =
-      fmt::format("{} done, {} skipped, {} failed in {}", counts[Status::ok],
-                  counts[Status::skipped], counts[Status::failed], duration(wall_ms / 1000));
-  if (items > 0)
-    line += fmt::format(": {} items, {}", grouped(items),
-                        rate(static_cast<double>(items), wall_ms / 1000));
-  for (const auto& [backend, jobs] : paths) line += fmt::format("; {} on {}", jobs, backend);
-  if (fallen_back > 0) line += fmt::format("; {} fell back", fallen_back);
-  std::fputs((line + "\n").c_str(), stderr);
+  if (quiet_ || (totals_.jobs == 1 && totals_.skipped == 0)) return;
+  std::fputs((outcome_in_words(totals_, wall_ms) + "\n").c_str(), stderr);
 }
 
 }  // namespace onepath::cli

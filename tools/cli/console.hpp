@@ -4,8 +4,8 @@
 #include <mutex>
 #include <string_view>
 
-#include "job/job.hpp"
 #include "progress.hpp"
+#include "report/totals.hpp"
 
 namespace onepath::cli {
 
@@ -18,8 +18,8 @@ void print_message(std::string_view level, std::string_view text);
 // `text`, after the name of the job's input.
 std::string about(const core::Job& job, std::string_view text);
 
-// 1234567 as "1,234,567".
-std::string grouped(std::uint64_t number);
+// "6 done, 0 skipped, 0 failed in 290 ms: 405,937 items, 1.4 M items/s; 6 on cpu"
+std::string outcome_in_words(const core::Totals& totals, double wall_ms);
 
 class Console : public core::Observer {
  public:
@@ -31,7 +31,9 @@ class Console : public core::Observer {
   void on_finished(const core::Job& job, const core::JobRecord& record) override;
   bool wants_to_stop() const override;
 
-  void summarize(const std::vector<core::JobRecord>& records, double wall_ms);
+  void show(const std::string& text);  // also when quiet
+  void summarize(double wall_ms);
+  bool any_failed() const { return totals_.failed > 0; }
 
  private:
   double seconds() const { return (core::steady_ms() - started_ms_) / 1000; }
@@ -45,6 +47,7 @@ class Console : public core::Observer {
   const double started_ms_ = core::steady_ms();
   std::mutex mutex_;
   Progress progress_;
+  core::Totals totals_;
   const core::Job* next_to_list_;
   std::map<const core::Job*, std::string> unlisted_;
   double drawn_ms_ = 0;

@@ -8,6 +8,7 @@
 #include "console.hpp"
 #include "job/job_plan.hpp"
 #include "listing.hpp"
+#include "report/units.hpp"
 
 namespace onepath::cli {
 namespace {
@@ -49,7 +50,7 @@ core::Json probe(const core::Registry& registry, const std::filesystem::path& fi
 
 void print_found(const core::Json& found) {
   core::Json header{
-      {"file", found["file"]}, {"kind", found["kind"]}, {"items", grouped(found["items"])}};
+      {"file", found["file"]}, {"kind", found["kind"]}, {"items", core::grouped(found["items"])}};
   header.update(found["attributes"]);
   print_listing(header, 0);
   core::Json buffers;

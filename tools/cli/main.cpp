@@ -14,10 +14,10 @@
 namespace onepath::cli {
 namespace {
 
-constexpr std::array<Command, 9> commands{{
+constexpr std::array<Command, 11> commands{{
     {"run", "PIPELINE.json [INPUT...] [-o OUT]", "Run a pipeline, one job for each input file",
      "  onepath run examples/features.json tile.laz -o out/\n"
-     "  onepath run examples/features.json tiles/ -o out/ --report report.json\n"
+     "  onepath run examples/features.json tiles/ -o out/ --profile --report report.json\n"
      "  onepath run examples/features.json tile.laz -o normals.laz --backend cpu\n",
      run},
     {"apply", "OP[:key=value,...]... INPUT... [-o OUT]", "Run operators without a pipeline file",
@@ -29,9 +29,20 @@ constexpr std::array<Command, 9> commands{{
      "  onepath plan examples/features.json tile.laz\n", plan},
     {"validate", "PIPELINE.json", "Check a pipeline without running it",
      "  onepath validate examples/features.json\n", validate},
+    {"report", "REPORT.json... [--merge FILE] [--html FILE]",
+     "Print a run's profile, compare runs, merge shards, or make a page",
+     "  onepath report report.json --html report.html\n"
+     "  onepath report before.json after.json\n"
+     "  onepath report shard-*.json --merge all.json\n",
+     report},
+    {"dashboard", "", "Show running batches and past runs in a browser",
+     "  export ONEPATH_HISTORY=~/onepath-runs\n"
+     "  onepath run examples/features.json tiles/ -o out/ &\n"
+     "  onepath dashboard\n",
+     show_dashboard},
     {"ops", "[NAME]", "List the operators, or show one with its parameters",
      "  onepath ops\n  onepath ops points.features\n", ops},
-    {"schema", "pipeline|report", "Print the JSON Schema of pipelines or of reports",
+    {"schema", "pipeline|report|history", "Print the JSON Schema of one of onepath's formats",
      "  onepath schema pipeline --plugin-dir my-plugins > pipeline.schema.json\n", schema},
     {"devices", "", "Show the CPU and the GPUs, and why a backend cannot be used",
      "  onepath devices --json\n", devices},
@@ -46,7 +57,7 @@ void print_overview(std::FILE* to) {
       "onepath runs JSON pipelines over point clouds, each job wholly on a GPU or the CPU.\n\n"
       "Usage: onepath COMMAND [ARGUMENTS]\n\nCommands:\n");
   for (const Command& command : commands)
-    fmt::print(to, "  {:10}{}\n", command.name, command.summary);
+    fmt::print(to, "  {:11}{}\n", command.name, command.summary);
   fmt::print(
       to,
       "\nExamples:\n"

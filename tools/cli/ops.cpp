@@ -4,13 +4,13 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "batch/report.hpp"
 #include "commands.hpp"
 #include "errors.hpp"
 #include "listing.hpp"
 #include "pipeline/nearest_name.hpp"
 #include "pipeline/parameters.hpp"
 #include "pipeline/schema.hpp"
+#include "report/schema.hpp"
 
 namespace onepath::cli {
 namespace {
@@ -79,11 +79,13 @@ int ops(Arguments& arguments) {
 int schema(Arguments& arguments) {
   if (!arguments.parse(1, 1)) return success;
   const std::string& which = arguments.operands()[0];
-  if (which != "pipeline" && which != "report") {
-    throw core::UsageError(core::unknown_name("schema", which, {"pipeline", "report"}));
+  if (which == "pipeline") {
+    print_json(core::pipeline_schema(arguments.load_registry()));
+  } else if (which == "report" || which == "history") {
+    print_json(which == "report" ? core::report_schema() : core::history_schema());
+  } else {
+    throw core::UsageError(core::unknown_name("schema", which, {"pipeline", "report", "history"}));
   }
-  print_json(which == "report" ? core::report_schema()
-                               : core::pipeline_schema(arguments.load_registry()));
   return success;
 }
 

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "batch/report.hpp"
 #include "batch_options.hpp"
 #include "commands.hpp"
 #include "console.hpp"
@@ -12,9 +11,12 @@
 #include "job/device_use.hpp"
 #include "job/path_choice.hpp"
 #include "listing.hpp"
+#include "values/megabytes.hpp"
 
 namespace onepath::cli {
 namespace {
+
+double to_mb(std::size_t bytes) { return std::round(core::in_megabytes(bytes) * 1000) / 1000; }
 
 core::Json describe_estimates(const core::Path& path) {
   const auto ms = [](double seconds) { return std::round(seconds * 1e4) / 10; };
@@ -41,12 +43,12 @@ core::Json describe_plan(const core::JobContext& context, std::size_t jobs_left)
           {"items", plan.items()},
           {"chunks", use.chunks},
           {"is_lower_bound", use.chunks > 1},
-          {"host_mb", core::to_mb(core::host_bytes(plan, path))},
-          {"device_mb", core::to_mb(use.bytes)},
+          {"host_mb", to_mb(core::host_bytes(plan, path))},
+          {"device_mb", to_mb(use.bytes)},
           {"uploads", use.uploads.batches},
-          {"upload_mb", core::to_mb(use.uploads.bytes)},
+          {"upload_mb", to_mb(use.uploads.bytes)},
           {"downloads", use.downloads.batches},
-          {"download_mb", core::to_mb(use.downloads.bytes)}};
+          {"download_mb", to_mb(use.downloads.bytes)}};
 }
 
 }  // namespace

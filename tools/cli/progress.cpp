@@ -5,15 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-namespace onepath::cli {
+#include "report/units.hpp"
 
-std::string duration(double seconds) {
-  if (seconds < 10) return fmt::format("{:.2f} s", seconds);
-  const auto whole = std::llround(seconds);
-  if (whole < 60) return fmt::format("{} s", whole);
-  if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
-  return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
-}
+namespace onepath::cli {
 
 std::string rate(double items, double seconds) {
   const double each_second = seconds > 0 ? items / seconds : 0;
@@ -36,7 +30,7 @@ void Progress::finish(const void* job, std::uint64_t items) {
 double Progress::fraction() const {
   auto done = static_cast<double>(finished_);
   for (const auto& entry : running_) done += entry.second.fraction;
-  return done / static_cast<double>(jobs_);
+  return jobs_ == 0 ? 1 : done / static_cast<double>(jobs_);
 }
 
 std::string Progress::outlook(double seconds) const {
@@ -46,7 +40,7 @@ std::string Progress::outlook(double seconds) const {
   if (done <= 0) return "starting";
   const double left = std::ceil(seconds * (1 - done) / done);
   return fmt::format("{}, {} left", rate(items, seconds),
-                     left < 10 ? fmt::format("{} s", left) : duration(left));
+                     left < 60 ? fmt::format("{} s", left) : core::time_in_words(left * 1000));
 }
 
 std::string Progress::bar(double seconds) const {

@@ -7,7 +7,6 @@
 
 namespace onepath::cli {
 
-std::string duration(double seconds);            // "0.25 s", "3 min 20 s", "2 h 05 min"
 std::string rate(double items, double seconds);  // "12.3 M items/s"
 
 // All jobs count alike towards the time left. `seconds` is the time since the batch began.
@@ -21,6 +20,7 @@ class Progress {
 
   std::size_t jobs() const { return jobs_; }
   std::size_t finished() const { return finished_; }
+  double fraction() const;
   std::string outlook(double seconds) const;  // "12.3 M items/s, 3 min 20 s left"
   std::string bar(double seconds) const;
 
@@ -29,8 +29,6 @@ class Progress {
     double fraction = 0;
     double items = 0;
   };
-
-  double fraction() const;
 
   std::size_t jobs_;
   std::size_t finished_ = 0;

@@ -1,90 +1,77 @@
 // `onepath run`, and `apply` and `sample`, which run pipelines of their own making.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "batch/report.hpp"
 #include "batch_options.hpp"
 #include "commands.hpp"
-#include "console.hpp"
 #include "errors.hpp"
-#include "job/staged_file.hpp"
 #include "pipeline/nearest_name.hpp"
 #include "pipeline/shorthand.hpp"
+#include "profile_options.hpp"
+#include "report/trace_writer.hpp"
+#include "run_watcher.hpp"
 #include "signals.hpp"
 
 namespace onepath::cli {
 namespace {
 
-namespace fs = std::filesystem;
-
-// Opened before any work, so that a long run does not end on a report that cannot be written.
-class ReportFile {
- public:
-  explicit ReportFile(const fs::path& path) : path_(path) {
-    try {
-      // A link, a pipe or /dev/stdout is written through, never replaced.
-      const fs::file_status status = fs::symlink_status(path);
-      if (!fs::exists(status) || fs::is_regular_file(status)) {
-        core::remove_abandoned_files(path.parent_path());
-        staged_.emplace(path);
-      }
-      stream_.open(staged_ ? staged_->temporary_path() : path, std::ios::binary);
-      check();
-    } catch (const std::exception& error) {
-      throw core::UsageError(error.what());
-    }
-  }
-
-  void write(const core::Batch& batch, double wall_ms) {
-    core::write_report(stream_, batch, wall_ms);
-    stream_.close();
-    check();
-    if (staged_) staged_->commit();
-  }
-
- private:
-  void check() const {
-    if (stream_) return;
-    throw Error(
-        fmt::format("cannot write {}: {}", path_.string(), std::generic_category().message(errno)));
-  }
-
-  fs::path path_;
-  std::optional<core::StagedFile> staged_;
-  std::ofstream stream_;
+struct Order {
+  std::string name;  // of the pipeline
+  core::BatchRequest request;
+  core::Settings settings;
+  std::filesystem::path history{};
+  bool quiet = false;
 };
 
-int run_batch(const core::Registry& registry, const core::Pipeline& pipeline,
-              const core::BatchRequest& request, const core::Settings& settings, bool quiet) {
-  const double start = core::steady_ms();
-  std::vector<core::Job> jobs = core::make_jobs(registry, pipeline, request);
-  core::Runtime runtime(registry, settings);
-  core::Batch batch{runtime, pipeline, std::move(jobs)};
+// One file that cannot be stored does not cost the others.
+template <class Store>
+bool try_to(Store store) {
+  if (guarded(store) == ONEPATH_OK) return true;
+  print_message("error", host->last_error());
+  return false;
+}
+
+int run_batch(const core::Registry& registry, const core::Pipeline& pipeline, const Order& order) {
+  const double start_ms = core::steady_ms();
+  std::vector<core::Job> jobs = core::make_jobs(registry, pipeline, order.request);
+  core::Runtime runtime(registry, order.settings);
   catch_stop_signals();
-  std::optional<ReportFile> report;
-  if (!request.report.empty()) report.emplace(request.report);
+  std::optional<OutputFile> trace_file;
+  std::optional<core::TraceWriter> trace;
+  core::Batch batch{runtime, pipeline, std::move(jobs), core::Timeline(pipeline.profile, start_ms),
+                    false};
+  if (!order.request.trace.empty()) {
+    trace.emplace(trace_file.emplace(order.request.trace).stream(), start_ms, batch.jobs);
+    batch.timeline.listen(*trace);
+  }
+  Console console(batch.jobs, order.quiet);
+  RunWatcher watcher(batch, order.request, order.name, order.history, console);
 
-  Console console(batch.jobs, quiet);
-  batch.run(console);
-  const std::vector<core::JobRecord>& records = batch.records;
-  const double wall_ms = core::steady_ms() - start;
-  console.summarize(records, wall_ms);
-  if (report) report->write(batch, wall_ms);
-
+  batch.run(watcher);
+  console.summarize(core::steady_ms() - start_ms);
+  bool is_all_stored = try_to([&] { watcher.finish(); });
+  if (trace) {
+    trace->finish();
+    is_all_stored &= try_to([&] { trace_file->commit(); });
+  }
   if (stop_signal() != 0) return 128 + stop_signal();
-  const bool any_failed = std::any_of(records.begin(), records.end(), [](const auto& record) {
-    return record.status == core::JobRecord::Status::failed;
-  });
-  return any_failed ? job_failed : success;
+  return console.any_failed() || !is_all_stored ? job_failed : success;
 }
 
 void add_run_options(Arguments& arguments) {
   add_batch_options(arguments);
   add_pipeline_options(arguments);
-  arguments.add_option("report", "FILE", "write a JSON report, also when jobs fail");
+  add_profile_options(arguments);
   arguments.add_flag("quiet,q", "show only warnings and errors");
+}
+
+int run_as_asked(const Arguments& arguments, const core::Registry& registry,
+                 core::Pipeline pipeline, std::string name, core::BatchRequest request) {
+  pipeline.profile = profile_from(arguments, pipeline.profile);
+  return run_batch(registry, pipeline,
+                   {std::move(name), std::move(request), settings_from(arguments),
+                    history_from(arguments), arguments.has("quiet")});
 }
 
 }  // namespace
@@ -93,9 +80,9 @@ int run(Arguments& arguments) {
   add_run_options(arguments);
   if (!arguments.parse(1, SIZE_MAX)) return success;
   const core::Registry registry = arguments.load_registry();
-  const core::Pipeline pipeline = pipeline_from(arguments, registry);
-  return run_batch(registry, pipeline, request_from(arguments), settings_from(arguments),
-                   arguments.has("quiet"));
+  core::Pipeline pipeline = pipeline_from(arguments, registry);
+  return run_as_asked(arguments, registry, std::move(pipeline), arguments.operands()[0],
+                      request_from(arguments));
 }
 
 int apply(Arguments& arguments) {
@@ -104,9 +91,12 @@ int apply(Arguments& arguments) {
   const core::Registry registry = arguments.load_registry();
   core::BatchRequest request = request_from(arguments);
   request.inputs = arguments.operands();
-  const core::Pipeline pipeline =
+  core::Pipeline pipeline =
       core::take_shorthand(request.inputs, registry, request.out, overrides_from(arguments));
-  return run_batch(registry, pipeline, request, settings_from(arguments), arguments.has("quiet"));
+  const auto operators =
+      std::span(arguments.operands()).first(arguments.operands().size() - request.inputs.size());
+  return run_as_asked(arguments, registry, std::move(pipeline),
+                      fmt::format("{}", fmt::join(operators, " ")), request);
 }
 
 // A kind has samples if there are operators KIND.sample and KIND.write.
@@ -138,7 +128,8 @@ int sample(Arguments& arguments) {
       .if_exists = arguments.has("overwrite") ? core::IfExists::overwrite : core::IfExists::refuse};
   core::Settings settings = settings_from(arguments);
   settings.backend = "auto";
-  return run_batch(registry, pipeline, request, settings, arguments.has("quiet"));
+  return run_batch(registry, pipeline,
+                   {.request = request, .settings = settings, .quiet = arguments.has("quiet")});
 }
 
 }  // namespace onepath::cli

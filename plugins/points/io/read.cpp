@@ -62,7 +62,9 @@ struct Read {
     cloud.add(records_buffer, ONEPATH_UINT8, {rows, file.record_length});
     cloud.set_attribute(records_buffer, in_records_attribute, true);
     plan.count_items(file.point_count);
-    plan.estimate("cpu", static_cast<double>(rows) * (file.compressed ? 350e-9 : 30e-9));
+    const double as_las = static_cast<double>(rows) * 30e-9;
+    plan.estimate("cpu", file.compressed ? static_cast<double>(rows) * 350e-9 : as_las);
+    plan.estimate_format("las", as_las);
   }
 
   static void run(const Run& run) {

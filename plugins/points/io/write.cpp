@@ -69,7 +69,9 @@ struct Write {
         throw Error("'" + name + "' has a scale or an offset, which only x, y and z may have");
       }
     }
-    plan.estimate("cpu", static_cast<double>(rows) * (plan.extension() == "laz" ? 500e-9 : 60e-9));
+    const double as_las = static_cast<double>(rows) * 60e-9;
+    plan.estimate("cpu", plan.extension() == "laz" ? static_cast<double>(rows) * 500e-9 : as_las);
+    plan.estimate_format("las", as_las);
   }
 
   static void run(const Run& run) {

@@ -94,6 +94,10 @@ typedef struct onepath_host {
    * each row whose reach is among them. With `index` NULL a row reaches only itself. Otherwise
    * that names the derived data by which the operator's `order_rows` and `reach` tell. */
   onepath_status (*allow_chunks)(onepath_call* call, uint64_t rows, const char* index);
+
+  /* In a reader's or a writer's plan: its time on one CPU thread, were the file in another format
+   * that keeps as much. The profiler recommends that format to a run that the codec holds back. */
+  onepath_status (*estimate_format)(onepath_call* call, const char* extension, double seconds);
 } onepath_host;
 
 #endif

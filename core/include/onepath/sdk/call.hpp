@@ -64,6 +64,11 @@ class Plan : public Call {
     check(host->estimate(handle(), flavour, seconds));
   }
 
+  // Readers and writers: the time on one thread with a lighter format that keeps as much.
+  void estimate_format(const char* extension, double seconds) const {
+    check(host->estimate_format(handle(), extension, seconds));
+  }
+
   void rule_out(const char* flavour, const std::string& reason) const {
     check(host->rule_out(handle(), flavour, reason.c_str()));
   }

@@ -1,0 +1,39 @@
+#include "output_file.hpp"
+
+#include <fmt/core.h>
+
+#include "errors.hpp"
+
+namespace onepath::cli {
+namespace fs = std::filesystem;
+
+OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
+  try {
+    // A link, a pipe or /dev/stdout is written through, never replaced.
+    const fs::file_status status = fs::symlink_status(path_);
+    if (!fs::exists(status) || fs::is_regular_file(status)) {
+      core::remove_abandoned_files(path_.parent_path());
+      staged_.emplace(path_);
+    }
+    stream_.open(staged_ ? staged_->temporary_path() : path_, std::ios::binary);
+    check();
+  } catch (const std::exception& error) {
+    throw core::UsageError(error.what());
+  }
+}
+
+// A write that failed on another thread has left its bytes in the buffer, and closing tries again.
+void OutputFile::commit() {
+  errno = EIO;
+  stream_.close();
+  check();
+  if (staged_) staged_->commit();
+}
+
+void OutputFile::check() const {
+  if (stream_) return;
+  throw Error(
+      fmt::format("cannot write {}: {}", path_.string(), std::generic_category().message(errno)));
+}
+
+}  // namespace onepath::cli
