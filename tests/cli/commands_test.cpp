@@ -136,7 +136,7 @@ TEST_CASE_FIXTURE(Shell, "a run lists its outputs on stdout, and tells of its jo
   CHECK(std::regex_match(
       finished.err,
       std::regex(
-          R"(\[1/2\] [ab].tab: \d items in .* s on sim \(asked for by name\); .* items/s, .* left\n)"
+          R"(\[1/2\] [ab].tab: \d items in .*s on sim \(asked for by name\); .* items/s, .* left\n)"
           R"(\[2/2\] [ab].tab: .*\n2 done, 0 skipped, 0 failed in .*: \d items, .* items/s; 2 on sim\n)")));
   CHECK(finished.err != Containing{"\r"});
   CHECK(read_file(folder / "result/a.tab") == "x 2 4\n");

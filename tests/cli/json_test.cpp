@@ -40,10 +40,10 @@ void check_against(const Json& schema, const Json& value) {
     for (const Json& item : value) check_against(schema["items"], item);
   }
   if (!schema.contains("properties")) return;
-  CHECK(value.size() == schema["properties"].size());
-  for (const auto& property : schema["properties"].items()) {
-    CAPTURE(property.key());
-    check_against(property.value(), value.at(property.key()));
+  for (const Json& name : schema.value("required", Json::array())) CHECK(value.contains(name));
+  for (const auto& field : value.items()) {
+    CAPTURE(field.key());
+    check_against(schema["properties"].at(field.key()), field.value());
   }
 }
 
@@ -108,7 +108,7 @@ TEST_CASE_FIXTURE(Shell, "the report has every promised field, for jobs that end
 
 TEST_CASE_FIXTURE(Shell, "schemas/ holds what `onepath schema` prints") {
   variables.clear();
-  for (const std::string name : {"pipeline", "report"}) {
+  for (const std::string name : {"pipeline", "report", "history"}) {
     INFO("to renew it: onepath schema ", name, " > schemas/", name, ".schema.json");
     CHECK(
         (onepath("schema " + name).out == read_file(tree() / "schemas" / (name + ".schema.json"))));

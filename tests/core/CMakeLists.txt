@@ -5,5 +5,5 @@ add_dependencies(test_core points_cpu)
 
 # All that has jobs run side by side. tools/check-races builds only this.
 onepath_add_suite(batches GPU
-  SOURCES chunks_test.cpp faults_test.cpp overlap_test.cpp runtime_test.cpp
+  SOURCES chunks_test.cpp faults_test.cpp overlap_test.cpp runtime_test.cpp tracking_test.cpp
   LIBRARIES test_engine)

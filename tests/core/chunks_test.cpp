@@ -65,7 +65,7 @@ TEST_CASE("a second input goes whole to each chunk") {
   const std::string steps = R"({"op": "table.read", "id": "amount", "path": "amount.tab"},
                                {"op": "table.offset", "inputs": ["input", "amount"]})";
   check_in_chunks(engine, steps, engine.transform(steps, input).text);
-  CHECK(engine.cache.misses == 1);
+  CHECK(engine.transfers.cache_misses == 1);
 }
 
 TEST_CASE("a wide reach takes the whole device for each chunk, and a wider one goes to the CPU") {

@@ -59,8 +59,8 @@ void check_shared_transfers(const char* backend) {
   const Jam jam(engine, R"({"op": "table.scale"}, {"op": "table.compact"}, {"op": "table.scale"})",
                 folder_of_tables(engine, 20, 100));
   check_scaled(engine, 20, 100, 4);
-  CHECK(jam.batch.timeline.totals(core::Activity::upload).batches < 20);
-  CHECK(jam.batch.timeline.totals(core::Activity::download).batches < 20);
+  CHECK(jam.batch.timeline.tracker().statistics().uploads.batches < 20);
+  CHECK(jam.batch.timeline.tracker().statistics().downloads.batches < 20);
   for (const core::JobRecord& record : jam.batch.records) {
     CHECK(record.uploads.batches == 1);
     CHECK(record.uploads.bytes == 800);
@@ -136,9 +136,9 @@ TEST_CASE("a shared input is read and uploaded once, and counts in the totals on
                       write_step),
       folder_of_tables(engine, 10, 3));
   check_scaled(engine, 10, 3, 1, 5);
-  CHECK(engine.uploads.batches == 11);
-  CHECK(engine.cache.misses == 1);
-  CHECK(engine.cache.hits == 9);
+  CHECK(engine.transfers.uploads.batches == 11);
+  CHECK(engine.transfers.cache_misses == 1);
+  CHECK(engine.transfers.cache_hits == 9);
   int reads = 0;
   for (const core::JobRecord& record : records) {
     CHECK(record.uploads.bytes == 3 * sizeof(double));
@@ -182,7 +182,7 @@ TEST_CASE("the cache gives way to a job that needs its memory") {
                                    {"op": "table.offset", "inputs": ["own", "all"]})" +
                       write_step),
       folder_of_tables(engine, 2, 3));
-  CHECK(engine.cache.misses == 1);
+  CHECK(engine.transfers.cache_misses == 1);
   const Outcome outcome =
       engine.transform(R"({"op": "table.subtract"})", to_text({{"x", Column(2000)}}));
   CHECK(outcome.backend == "sim");

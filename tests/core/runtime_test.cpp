@@ -1,4 +1,4 @@
-// The parts that outlast a job: the crew, the pools, the cache, the leases and the timeline.
+// The parts that outlast a job: the crew, the pools, the cache and the leases.
 #include <latch>
 
 #include "support/engine.hpp"
@@ -127,7 +127,6 @@ TEST_CASE("the cache drops the least recently used entry that no job holds") {
   CHECK(cache.evict());
   CHECK_FALSE(cache.evict());
   CHECK(cache.find(held).get() == memory.get());
-  CHECK_FALSE(cache.insert(stale, memory));
 }
 
 TEST_CASE("a lease goes to the least busy device that has the memory, and never to a lost one") {
@@ -145,20 +144,6 @@ TEST_CASE("a lease goes to the least busy device that has the memory, and never 
   CHECK(fleet.lease(0).device().index() != other);
   large.retire("so did this");
   CHECK(message_of([&] { fleet.lease(0); }) == Containing{"was lost (so did this)"});
-}
-
-TEST_CASE("occupancy counts overlapping spans once, and a copy only where no kernel runs") {
-  using core::Activity;
-  core::Timeline timeline;
-  timeline.add({Activity::download, 0, 0, 0, 50, 100});
-  timeline.add({Activity::upload, 0, 0, 0, 0, 20});
-  timeline.add({Activity::compute, 0, 0, 0, 10, 40});
-  timeline.add({Activity::compute, 0, 0, 0, 20, 30});
-  timeline.add({Activity::compute, 0, 0, 0, 60, 70});
-  CHECK(timeline.occupancy().kernels == doctest::Approx(0.4));
-  CHECK(timeline.occupancy().copies_alone == doctest::Approx(0.5));
-  timeline.add({Activity::compute, 1, 0, 0, 0, 100});
-  CHECK(timeline.occupancy().kernels == doctest::Approx(0.7));
 }
 
 }  // namespace onepath::test

@@ -14,7 +14,8 @@ endfunction()
 add_test_module(plain_c plugins CPU_SOURCES plain_c.c)
 add_test_module(table plugins
   SOURCES table/primitives.cpp table/scale.cpp
-  CPU_SOURCES table/batching.cpp table/faults.cpp table/services.cpp table/text_format.cpp table/wiring.cpp)
+  CPU_SOURCES table/batching.cpp table/faults.cpp table/services.cpp table/text_format.cpp
+    table/wasteful.cpp table/wiring.cpp)
 
 add_test_module(toy toy CPU_SOURCES toy/backend.c)
 add_test_module(costly toy CPU_SOURCES toy/costly.cpp)
@@ -22,6 +23,13 @@ add_test_module(costly_on_toy toy CPU_SOURCES toy/costly_kernel.cpp)
 target_compile_options(toy_cpu PRIVATE -Wno-unused-parameter) # C99 must name them all
 set_target_properties(toy_cpu PROPERTIES OUTPUT_NAME toy.backend)
 set_target_properties(costly_on_toy_cpu PROPERTIES OUTPUT_NAME costly.toy)
+
+if(ONEPATH_CUDA)
+  add_library(nvtx_tool MODULE nvtx_tool.c)
+  target_link_libraries(nvtx_tool PRIVATE CUDA::nvtx3)
+  set_target_properties(nvtx_tool PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}")
+  onepath_bundle(nvtx_tool ${folder})
+endif()
 
 foreach(fault no_entry refusing newer_abi duplicate bad_declaration)
   string(TOUPPER ${fault} macro)

@@ -7,16 +7,7 @@ from typing import Any
 
 import pytest
 
-from programs import EXAMPLES, ROOT, onepath
-
-jsonschema = pytest.importorskip("jsonschema")
-
-
-def faults(kind: str, document: Any) -> list[str]:
-    schema = json.loads((ROOT / "schemas" / f"{kind}.schema.json").read_text())
-    validator = jsonschema.validators.validator_for(schema)
-    validator.check_schema(schema)
-    return [f"{each.json_path}: {each.message}" for each in validator(schema).iter_errors(document)]
+from programs import EXAMPLES, onepath, schema_faults
 
 
 def around(step: dict[str, Any]) -> dict[str, Any]:
@@ -34,22 +25,23 @@ BAD = {
     "a value of the wrong type": around({"op": "points.features", "k": "many"}),
     "a value out of range": around({"op": "points.features", "k": 2}),
     "an unknown feature": around({"op": "points.features", "features": ["flatness"]}),
+    "an unknown setting of the profiler": GOOD | {"profile": {"verbose": True}},
     "both k and radius": around({"op": "points.features", "k": 20, "radius": 1}),
 }
 
 
 @pytest.mark.parametrize("example", sorted(EXAMPLES.glob("*.json")), ids=lambda path: path.name)
 def test_an_example_is_valid(example: Path) -> None:
-    assert faults("pipeline", json.loads(example.read_text())) == []
+    assert schema_faults("pipeline", json.loads(example.read_text())) == []
 
 
 def test_the_pipeline_that_the_bad_ones_vary_is_valid() -> None:
-    assert faults("pipeline", GOOD) == []
+    assert schema_faults("pipeline", GOOD) == []
 
 
 @pytest.mark.parametrize("name", BAD)
 def test_schema_and_executable_both_refuse_a_bad_pipeline(name: str, tmp_path: Path) -> None:
-    assert faults("pipeline", BAD[name])
+    assert schema_faults("pipeline", BAD[name])
     (tmp_path / "bad.json").write_text(json.dumps(BAD[name]))
     onepath("validate", tmp_path / "bad.json", status=2)
 
@@ -68,6 +60,6 @@ def test_a_report_with_every_status_is_valid(
 
     report = json.loads(path.read_text())
     assert [job["status"] for job in report["jobs"]] == ["ok", "failed", "skipped"]
-    assert faults("report", report) == []
+    assert schema_faults("report", report) == []
     report["jobs"][0]["status"] = "unheard of"
-    assert faults("report", report)
+    assert schema_faults("report", report)

@@ -69,7 +69,7 @@ int check_together(const std::string& backend, const std::vector<Cloud>& clouds,
   core::Batch batch{runtime, pipeline, jobs_into("together")};
   run_after_jam(batch, runtime.fleet(registry.backend_named(backend)));
 
-  CHECK(batch.timeline.totals(core::Activity::upload).batches < clouds.size());
+  CHECK(batch.timeline.tracker().statistics().uploads.batches < clouds.size());
   int most = 0;
   for (std::size_t i = 0; i < clouds.size(); ++i) {
     INFO(clouds[i].name, " of ", clouds[i].points.size(), ", k = ", k, ": ",

@@ -57,10 +57,8 @@ std::vector<core::JobRecord> Engine::run_batch(const core::Pipeline& pipeline,
                                                const core::BatchRequest& request) {
   core::Batch batch{runtime(), pipeline, core::make_jobs(registry, pipeline, request)};
   batch.run(*this);
-  spans = batch.timeline.spans();
-  cache = batch.timeline.cache();
-  uploads = batch.timeline.totals(core::Activity::upload);
-  downloads = batch.timeline.totals(core::Activity::download);
+  transfers = batch.timeline.tracker().statistics();
+  copies = batch.timeline.tracker().log();
   return batch.records;
 }
 

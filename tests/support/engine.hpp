@@ -50,7 +50,7 @@ class Engine : public core::Observer {
   core::Runtime& runtime();
   void end_runtime() { runtime_.reset(); }
 
-  // Keeps the batch's `spans` and totals.
+  // Keeps the batch's `transfers` and `copies`.
   std::vector<core::JobRecord> run_batch(const core::Pipeline& pipeline,
                                          const core::BatchRequest& request);
 
@@ -74,10 +74,8 @@ class Engine : public core::Observer {
   bool stops_on_warning = false;
   std::atomic<bool> stops = false;
 
-  std::vector<core::Span> spans;
-  core::CacheTotals cache;
-  core::TransferTotals uploads;
-  core::TransferTotals downloads;
+  TransferStatistics transfers;
+  std::vector<TrackedCopy> copies;
 
  private:
   std::mutex mutex_;

@@ -5,6 +5,7 @@ import pytest
 
 from onepath_bench.onepath import Onepath
 from programs import EXECUTABLE, onepath
+from workbench import Workbench
 
 
 @pytest.fixture(scope="session", params=["cpu", "cuda"])
@@ -21,3 +22,10 @@ def synthetic_tile(tmp_path_factory: pytest.TempPathFactory) -> Path:
     path = tmp_path_factory.mktemp("sample") / "tile.laz"
     onepath("sample", "points", path, "--size=30000")
     return path
+
+
+@pytest.fixture
+def bench(tmp_path):
+    workbench = Workbench(tmp_path)
+    yield workbench
+    workbench.close()

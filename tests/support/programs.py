@@ -29,6 +29,15 @@ def onepath(*arguments: str | Path, status: int = 0) -> subprocess.CompletedProc
     return run(EXECUTABLE, *arguments, status=status)
 
 
+def schema_faults(kind: str, document: Any) -> list[str]:
+    """What a standard validator finds against one of the published schemas."""
+    jsonschema = pytest.importorskip("jsonschema")
+    schema = json.loads((ROOT / "schemas" / f"{kind}.schema.json").read_text())
+    validator = jsonschema.validators.validator_for(schema)
+    validator.check_schema(schema)
+    return [f"{each.json_path}: {each.message}" for each in validator(schema).iter_errors(document)]
+
+
 def features_pipeline(folder: Path, **parameters: Any) -> Path:
     """examples/features.json, with those parameters set in its points.features step."""
     pipeline = json.loads((EXAMPLES / "features.json").read_text())
