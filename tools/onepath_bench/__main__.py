@@ -14,7 +14,7 @@ from pathlib import Path
 from onepath_bench.onepath import Onepath
 from onepath_bench.results import BenchError, Result
 from onepath_bench.setting import Setting
-from onepath_bench.suites import ablation, auto, batch, cpu, cuda, files, hard
+from onepath_bench.suites import ablation, auto, batch, cpu, cuda, files, hard, nsight, profiler
 
 SUITES = {
     "cpu": cpu,
@@ -24,6 +24,8 @@ SUITES = {
     "ablation": ablation,
     "batch": batch,
     "auto": auto,
+    "profiler": profiler,
+    "nsight": nsight,
 }
 BUILT = Path(__file__).resolve().parents[2] / "build" / "bin" / "onepath"
 

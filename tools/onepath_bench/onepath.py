@@ -70,20 +70,25 @@ class Onepath:
         output_of(self.executable, "sample", "points", path, f"--size={size}")
 
     @contextmanager
-    def batch(self, steps: Sequence[Step], file: Path, jobs: int, *options: str) -> Iterator[Batch]:
-        """Runs those steps on that many links to the file. The outputs last within the block."""
-        inputs, outputs = self._folder / "in", self._folder / "out"
-        pipeline, report = self._folder / "pipeline.json", self._folder / "report.json"
+    def command(self, steps: Sequence[Step], file: Path, jobs: int) -> Iterator[list[str | Path]]:
+        """For those steps on that many links to the file. Its outputs last within the block."""
+        inputs, pipeline = self._folder / "in", self._folder / "pipeline.json"
         inputs.mkdir(parents=True)
         try:
             pipeline.write_text(json.dumps({"version": 1, "steps": steps}))
             for job in range(jobs):
                 (inputs / f"{job}{file.suffix}").symlink_to(file)
-            files = (pipeline, inputs, f"--output={outputs}", f"--report={report}")
-            cost = cost_of(self.executable, "run", *files, *options)
-            yield Batch(cost, json.loads(report.read_text())["jobs"])
+            yield [self.executable, "run", pipeline, inputs, f"--output={self._folder / 'out'}"]
         finally:
             shutil.rmtree(self._folder)
+
+    @contextmanager
+    def batch(self, steps: Sequence[Step], file: Path, jobs: int, *options: str) -> Iterator[Batch]:
+        """Runs that command."""
+        report = self._folder / "report.json"
+        with self.command(steps, file, jobs) as command:
+            cost = cost_of(*command, f"--report={report}", *options)
+            yield Batch(cost, json.loads(report.read_text())["jobs"])
 
     def run(
         self, cloud: Cloud, backend: str, threads: int, jobs: int = 1, radius: float | None = None
