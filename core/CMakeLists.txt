@@ -35,9 +35,11 @@ add_library(onepath_core STATIC
   runtime/runtime.cpp
   runtime/transfer.cpp
   job/call.cpp
+  job/chain_cache.cpp
   job/chunk_rows.cpp
   job/chunked_job.cpp
   job/convoy.cpp
+  job/cut_job.cpp
   job/cutter.cpp
   job/demand.cpp
   job/device_use.cpp
@@ -46,9 +48,12 @@ add_library(onepath_core STATIC
   job/host_table.cpp
   job/job_log.cpp
   job/job_plan.cpp
+  job/kernel_queue.cpp
   job/pass.cpp
   job/path_choice.cpp
   job/staged_file.cpp
+  job/tiled_job.cpp
+  job/tiler.cpp
   job/workspace.cpp
   batch/admission.cpp
   batch/batch.cpp
@@ -82,3 +87,5 @@ add_library(onepath_report STATIC
   report/transfer_figures.cpp
   report/units.cpp)
 target_link_libraries(onepath_report PUBLIC onepath_core)
+
+onepath_unify_sources(onepath_core onepath_report)

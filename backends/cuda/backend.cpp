@@ -93,6 +93,27 @@ void elapsed_ms(onepath_event* start, onepath_event* end, double* milliseconds) 
   *milliseconds = elapsed;
 }
 
+cudaGraphExec_t handle_of(onepath_graph* graph) { return reinterpret_cast<cudaGraphExec_t>(graph); }
+
+// Relaxed, because other threads go on allocating and pinning meanwhile.
+void capture(onepath_stream* stream, onepath_status (*queue)(void*), void* context,
+             onepath_graph** graph) {
+  check_cuda(cudaStreamBeginCapture(select(stream), cudaStreamCaptureModeRelaxed), "start a graph");
+  const onepath_status queued = queue(context);
+  cudaGraph_t captured = nullptr;
+  const cudaError_t ended = cudaStreamEndCapture(stream->handle, &captured);
+  const std::unique_ptr<CUgraph_st, cudaError_t (*)(cudaGraph_t)> owner(captured, cudaGraphDestroy);
+  check_cuda(ended, "end a graph");
+  check(queued);
+  cudaGraphExec_t made = nullptr;
+  check_cuda(cudaGraphInstantiate(&made, captured), "prepare a graph");
+  *graph = reinterpret_cast<onepath_graph*>(made);
+}
+
+void replay(onepath_stream* stream, onepath_graph* graph) {
+  check_cuda(cudaGraphLaunch(handle_of(graph), select(stream)), "launch a graph");
+}
+
 template <cudaMemcpyKind direction>
 void copy(onepath_stream* stream, const onepath_copy* copies, std::size_t count) {
   select(stream);
@@ -152,6 +173,9 @@ const onepath_backend backend{
     .elapsed_ms = guarded_function<elapsed_ms>,
     .begin_range = [](const char* name) { nvtxRangePushA(name); },
     .end_range = [] { nvtxRangePop(); },
+    .capture = guarded_function<capture>,
+    .replay = guarded_function<replay>,
+    .destroy_graph = [](onepath_graph* graph) { ignore(cudaGraphExecDestroy(handle_of(graph))); },
 };
 
 }  // namespace

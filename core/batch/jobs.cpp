@@ -39,10 +39,12 @@ class PathMaker {
     const std::optional<Pipeline> drawn = pipeline_.drawn_for(job.relative_path);
     job.files.reserve(pipeline_.steps.size());
     for (const Step& step : drawn ? drawn->steps : pipeline_.steps) {
-      if (step.role() == Role::writer) {
+      if (!step.op->has_file()) {
+        job.files.emplace_back();
+      } else if (step.role() == Role::writer) {
         job.files.push_back(output_path(step, names));
       } else {
-        job.files.push_back(step.op->has_file() ? input_path(step, input, names) : fs::path());
+        job.files.push_back(input_path(step, input, names));
       }
     }
     return job;
@@ -51,8 +53,9 @@ class PathMaker {
  private:
   bool names_one_file() const {
     const std::vector<Step>& steps = pipeline_.steps;
-    const auto writers = std::count_if(
-        steps.begin(), steps.end(), [](const Step& step) { return step.role() == Role::writer; });
+    const auto writers = std::count_if(steps.begin(), steps.end(), [](const Step& step) {
+      return step.role() == Role::writer && step.op->has_file();
+    });
     const std::string extension = registry_.extension_of(out_);
     const auto& operators = registry_.operators();
     std::error_code unknown;

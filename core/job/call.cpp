@@ -30,10 +30,21 @@ void Call::check_parameters(const Step& step) {
   if (const auto function = step.op->table().check) call.invoke([&] { return function(&call); });
 }
 
-Call::Call(const JobContext& context, std::size_t index, Values input_values)
+const char* Call::companion_of(const Step& step) {
+  Call call(step);
+  const char* name = nullptr;
+  if (const auto function = step.op->table().companion) {
+    call.invoke([&] { return function(&call, &name); });
+  }
+  return name;
+}
+
+Call::Call(const JobContext& context, std::size_t index, Values input_values,
+           std::optional<onepath_region> window)
     : Call(context.pipeline.steps[index]) {
   context_ = &context;
   index_ = index;
+  window_ = window;
   inputs_ = std::move(input_values);
   for (const auto& value : inputs_) handles_.push_back(value.get());
   for (const Port& port : step_.op->outputs) {
@@ -46,7 +57,9 @@ Call::Call(const JobContext& context, std::size_t index, Values input_values)
   outputs = handles_.data() + input_count;
 
   path_ = context.job.files[index];
-  if (!path_.empty()) extension_ = context.runtime.registry().extension_of(path_);
+  if (const std::string& file = context.job.files[step_.partner.value_or(index)]; !file.empty()) {
+    extension_ = context.runtime.registry().extension_of(file);
+  }
   path = path_.c_str();
   extension = extension_.c_str();
   threads = context.runtime.settings().threads;
@@ -64,6 +77,13 @@ void Call::invoke(const std::function<onepath_status()>& function) const {
   throw Error(
       fmt::format("{}: {}{}", step_.label(), other_file ? file + ": " : "", host->last_error()),
       status);
+}
+
+onepath_region Call::source_region(std::size_t input, onepath_region region) {
+  if (const auto function = step_.op->table().source_region) {
+    invoke([&] { return function(this, input, &region); });
+  }
+  return region;
 }
 
 void Call::bind(Workspace& workspace, Stream& queue, std::span<std::byte> arena,
@@ -174,6 +194,7 @@ Value& Call::editable(onepath_value* output) {
 }
 
 void Call::add_buffer(Value& output, Buffer buffer) {
+  if (window_) buffer.narrow_to(*window_);
   buffer.storage->is_shared = step_.is_shared;
   buffer.storage->name = buffer.name;
   if (workspace_ != nullptr) workspace_->allocate(*buffer.storage);
@@ -208,16 +229,43 @@ void Call::reserve_scratch(std::size_t bytes) {
 }
 
 void* Call::scratch(std::size_t bytes) {
-  if (arena_.empty() || bytes > arena_.size()) return workspace().scratch(bytes);
+  if (arena_.empty() || bytes > arena_.size()) {
+    refuse_if_replayable("take more scratch memory than its plan reserved");
+    return workspace().scratch(bytes);
+  }
   std::byte* memory = arena_.data();
   arena_ = arena_.subspan(std::min(arena_.size(), padded(bytes)));
   return memory;
 }
 
-void Call::read_back(const onepath_copy& copy) const {
+void Call::read_back(const onepath_copy& copy) {
+  refuse_if_replayable("read back");
   if (workspace().device().is_host()) return void(std::memcpy(copy.to, copy.from, copy.bytes));
+  // A simulated device calls the kernel from its stream, which thus never waits for the host.
+  std::optional<Event> paused;
+  if (queue().backend().flavour() != host_flavour) paused = queue().record();
   core::read_back(context().log.timeline(), queue(), copy);
+  if (paused) pauses_.emplace_back(*paused, queue().record());
   context().log.edit([](JobRecord& record) { ++record.read_backs; });
+}
+
+void Call::note_upload(std::uint64_t bytes) const {
+  if (workspace().device().is_host()) return;
+  const std::string& file = context().job.files[step_.partner.value_or(index_)];
+  context().log.timeline().tracker().record({.key = file,
+                                             .bytes = bytes,
+                                             .is_pinned = true,
+                                             .device = static_cast<std::uint16_t>(device),
+                                             .stream = queue().number()});
+  context().log.edit([&](JobRecord& record) { record.uploads += {1, bytes, 0}; });
+}
+
+// On the first run already, so that a replay never differs from it unnoticed.
+void Call::refuse_if_replayable(const char* action) const {
+  if (!step_.op->capture_safe || workspace_ == nullptr ||
+      queue().backend().flavour() == host_flavour)
+    return;
+  throw Error(fmt::format("it is declared capture-safe, so its kernel must not {}", action));
 }
 
 Stream& Call::queue() const {

@@ -24,6 +24,7 @@ struct Planned {
   std::vector<Derivation> derivations;
   std::size_t scratch_bytes = 0;
   std::optional<Chunking> chunking;
+  bool allows_tiles = false;
   std::map<std::string, double> seconds;         // by flavour
   std::map<std::string, std::string> ruled_out;  // the reason, by flavour
   std::map<std::string, double> seconds_by_format;
@@ -34,14 +35,19 @@ struct Planned {
 class Call : public onepath_call {
  public:
   static void check_parameters(const Step& step);
+  static const char* companion_of(const Step& step);  // null if it has none
 
-  Call(const JobContext& context, std::size_t index, Values input_values);
+  // With a `window`, only that part of each buffer that it adds is there.
+  Call(const JobContext& context, std::size_t index, Values input_values,
+       std::optional<onepath_region> window = std::nullopt);
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
 
   const Step& step() const { return step_; }
   std::size_t index() const { return index_; }
   const std::shared_ptr<Planned>& planned() const { return planned_; }
+
+  onepath_region source_region(std::size_t input, onepath_region region);
 
   // Makes it ready to run. All that is given here, and the Call, must last until `queue` has
   // passed the kernel. A writer fills `file`.
@@ -57,6 +63,8 @@ class Call : public onepath_call {
                    Span::Kind kind = Span::Kind::help);
   std::optional<double> ms_on_crew() const { return ms_on_crew_; }
   double waiting_share() const { return wait_meter_.waiting_share(); }  // of a reader or a writer
+  // The events around each wait of a device's kernel for a read-back.
+  const std::vector<std::pair<Event, Event>>& pauses() const { return pauses_; }
 
   void progress_to_end() const;
 
@@ -69,7 +77,9 @@ class Call : public onepath_call {
   void adopt_buffer(Value& output, Buffer buffer, void* data, const std::shared_ptr<void>& owner);
   void reserve_scratch(std::size_t bytes);
   void* scratch(std::size_t bytes);
-  void read_back(const onepath_copy& copy) const;
+  void read_back(const onepath_copy& copy);
+  void note_upload(std::uint64_t bytes) const;
+  void refuse_if_replayable(const char* action) const;
   Workspace& workspace() const;
   Stream& queue() const;
   const JobContext& context() const;
@@ -89,6 +99,7 @@ class Call : public onepath_call {
   const JobContext* context_ = nullptr;  // null while only parameters are checked
   std::size_t index_ = 0;
   Values inputs_;
+  std::optional<onepath_region> window_;
   const std::shared_ptr<Planned> planned_ = std::make_shared<Planned>();
   std::vector<onepath_value*> handles_;  // of the inputs, then the outputs
   std::string path_;
@@ -98,6 +109,7 @@ class Call : public onepath_call {
   Stream* queue_ = nullptr;
   std::span<std::byte> arena_;
   std::vector<onepath_call*> company_;  // of a launch that this one leads, itself included
+  std::vector<std::pair<Event, Event>> pauses_;
   std::optional<double> ms_on_crew_;
   mutable WaitMeter wait_meter_;
 };

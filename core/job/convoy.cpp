@@ -3,7 +3,6 @@
 #include <list>
 
 #include "errors.hpp"
-#include "job/pass.hpp"
 
 namespace onepath::core {
 
@@ -58,7 +57,11 @@ void Convoy::lead(std::size_t claim, std::size_t common, std::unique_lock<std::m
       shares.push_back(Share::of_job(member->plan, workspace, member->plan.pipeline().passes[0]));
       member->plan.context().log.edit([&](JobRecord& record) { record.group = group.size(); });
     }
-    run_pass(lease, group[0]->plan.pipeline().passes[0].computes, shares);
+    const bool may_replay = std::all_of(group.begin(), group.end(), [&](const Member* member) {
+      return ChainCache::can_serve(member->plan, fleet_.backend());
+    });
+    run_pass(lease, group[0]->plan.pipeline().passes[0].computes, shares,
+             may_replay ? &chains_ : nullptr);
   });
   lock.lock();
   if (group.empty()) group = take_group(0);  // there was no lease

@@ -3,7 +3,7 @@
 
 #include <deque>
 
-#include "job/job_plan.hpp"
+#include "job/chain_cache.hpp"
 
 namespace onepath::core {
 
@@ -38,6 +38,7 @@ class Convoy {
   std::vector<Member*> take_group(std::size_t claim);
 
   Fleet& fleet_;
+  ChainCache chains_;
   std::mutex mutex_;
   std::deque<Member*> line_;
 };

@@ -35,21 +35,7 @@ bool works_along(const JobPlan& plan, std::size_t index, const Table& table) {
          });
 }
 
-void add_with_sources(const Pipeline& pipeline, std::size_t step, std::set<std::size_t>& computes) {
-  if (pipeline.steps[step].role() == Role::compute && !computes.insert(step).second) return;
-  for (const Source source : pipeline.steps[step].inputs) {
-    add_with_sources(pipeline, source.step, computes);
-  }
-}
-
 }  // namespace
-
-std::vector<std::size_t> computes_of_chunks(const Pipeline& pipeline, const Pass& pass) {
-  std::set<std::size_t> computes;
-  for (const std::size_t step : pass.computes) add_with_sources(pipeline, step, computes);
-  for (const std::size_t step : pass.writers) add_with_sources(pipeline, step, computes);
-  return {computes.begin(), computes.end()};
-}
 
 Table Table::of(const JobPlan& plan) {
   std::optional<Table> table;

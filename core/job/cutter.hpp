@@ -23,9 +23,6 @@ struct Table {
   std::uint64_t rows;
 };
 
-// Nothing stays on a device between the passes of a job in chunks, so each has all that it needs.
-std::vector<std::size_t> computes_of_chunks(const Pipeline& pipeline, const Pass& pass);
-
 // Both count places in the cutter's order.
 struct Chunk {
   onepath_range core;  // whose results it gives

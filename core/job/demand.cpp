@@ -75,8 +75,8 @@ std::size_t bytes_for_cutting(const JobPlan& plan, std::size_t room) {
   std::size_t bytes = 0;
   for (const std::size_t step : plan.pipeline().steps_of(Role::compute)) {
     const std::optional<Chunking>& chunking = plan[step].chunking;
-    if (!chunking) return 0;
-    if (!chunking->index) continue;
+    if (!chunking && !plan[step].allows_tiles) return 0;
+    if (!chunking || !chunking->index) continue;
     const std::size_t order = chunking->rows * sizeof(std::uint64_t);
     bytes = std::max(bytes, chunking->index->bytes + plan[step].scratch_bytes + order);
   }

@@ -1,6 +1,8 @@
 #include "job/device_use.hpp"
 
+#include "job/cut_job.hpp"
 #include "job/cutter.hpp"
+#include "job/tiler.hpp"
 
 namespace onepath::core {
 namespace {
@@ -10,7 +12,12 @@ TransferTotals copies_of(const StorageList& storages, std::size_t batches) {
   return {own.empty() ? 0 : batches, total_bytes(own)};
 }
 
-std::size_t count_chunks(const JobPlan& plan, Steps computes, Fleet& fleet) {
+std::size_t count_chunks(const JobPlan& plan, Steps computes, Steps writers, Fleet& fleet) {
+  if (Tiler::is_for(plan)) {
+    const Tiler tiler(plan, computes, writers);
+    const std::size_t tiles = tiler.cut(fleet.room() / fleet.streams_per_device()).size();
+    return tiles > 0 ? tiles : tiler.cut(fleet.room()).size();
+  }
   const Table table = Table::of(plan);
   std::uint64_t rows = table.rows_within(plan, computes, fleet.room() / fleet.streams_per_device());
   if (rows == 0) rows = table.rows_within(plan, computes, fleet.room());
@@ -29,11 +36,11 @@ DeviceUse foresee_device_use(const JobPlan& plan, Fleet& fleet) {
   }
   std::set<std::shared_ptr<Storage>> on_host;
   for (const Pass& pass : plan.pipeline().passes) {
-    const std::vector<std::size_t> computes = computes_of_chunks(plan.pipeline(), pass);
+    const std::vector<std::size_t> computes = computes_of_pieces(plan.pipeline(), pass);
     StorageList downloads = passed_between(plan, computes, pass.writers);
     std::erase_if(downloads, [&](const auto& storage) { return !on_host.insert(storage).second; });
     if (pass.computes.empty() && downloads.empty()) continue;
-    const std::size_t chunks = fits ? 1 : count_chunks(plan, computes, fleet);
+    const std::size_t chunks = fits ? 1 : count_chunks(plan, computes, pass.writers, fleet);
     use.downloads += copies_of(downloads, chunks);
     if (fits) continue;
     use.chunks += chunks;

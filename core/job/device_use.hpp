@@ -5,7 +5,7 @@
 
 namespace onepath::core {
 
-// For a job in chunks these are lower bounds: what a chunk must borrow depends on the data.
+// For a job in pieces these are lower bounds: they leave out what a piece must borrow.
 struct DeviceUse {
   std::size_t chunks = 1;
   std::size_t bytes = 0;

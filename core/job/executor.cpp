@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "job/chunked_job.hpp"
+#include "job/cut_job.hpp"
 #include "job/findings.hpp"
 #include "job/pass.hpp"
 
@@ -99,7 +99,7 @@ void Executor::attempt() {
 bool Executor::can_try_in_less_memory(Fleet& fleet) {
   constexpr int most_halvings = 4;
   if (++shortages_ == 1) return true;
-  if (shortages_ > 1 + most_halvings || guarded([&] { Table::of(plan_); }) != ONEPATH_OK)
+  if (shortages_ > 1 + most_halvings || guarded([&] { CutJob::require(plan_); }) != ONEPATH_OK)
     return false;
   memory_budget_ = std::min({memory_budget_, fleet.likely_room(), device_bytes(plan_)}) / 2;
   return true;
@@ -166,7 +166,7 @@ void Executor::run_with_round_trips(Lease& lease, const Pass& pass) {
 
 void Executor::run_in_chunks(Fleet& fleet, std::size_t room) {
   fleet.start_soon(SIZE_MAX);
-  std::optional<ChunkedJob> chunked(std::in_place, plan_, fleet, room);
+  std::unique_ptr<CutJob> chunked = CutJob::of(plan_, fleet, room);
   for (const Pass& pass : context_.pipeline.passes) {
     chunked->compute(pass);
     if (&pass == &context_.pipeline.passes.back()) chunked.reset();
@@ -177,7 +177,9 @@ void Executor::run_in_chunks(Fleet& fleet, std::size_t room) {
 void Executor::write(const Pass& pass) {
   for (const std::size_t step : pass.writers) {
     try {
-      run_on_host(plan_.call(step), files_.emplace_back(context_.job.files[step]).temporary_path());
+      const std::string& file = context_.job.files[step];
+      run_on_host(plan_.call(step), file.empty() ? std::filesystem::path()
+                                                 : files_.emplace_back(file).temporary_path());
     } catch (const Error& error) {
       throw Error(error.what());  // whatever its status, it is no failure of the device
     }

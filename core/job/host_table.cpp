@@ -48,7 +48,8 @@ void get_buffer(const onepath_call* call, const Value* value, const char* name,
                             buffer.shape.data(),
                             buffer.strides.data(),
                             own(call).data_of(buffer),
-                            buffer.storage->identity};
+                            buffer.storage->identity,
+                            buffer.window ? &*buffer.window : nullptr};
   std::memcpy(out, &view, view.struct_size);
 }
 
@@ -87,6 +88,7 @@ void add_buffer(onepath_call* call, Value* output, const char* name, onepath_dty
 void add_view(onepath_call* call, Value* output, const onepath_buffer* layout, const Value* source,
               const char* source_buffer, std::int64_t offset) {
   const Buffer& whole = source->at(source_buffer);
+  if (whole.window) throw Error("a step that allows tiles cannot make a view");
   Buffer view = Buffer::laid_out(*layout);
   view.storage = whole.storage;
   if (source == output && view.name == whole.name) view.attributes = whole.attributes;
@@ -114,7 +116,8 @@ void remove_buffer(onepath_call* call, Value* output, const char* name) {
 void set_attribute(onepath_call* call, Value* output, const char* buffer, const char* name,
                    const onepath_datum* datum) {
   Value& value = own(call).editable(output);
-  (buffer == nullptr ? value.attributes : value.at(buffer).attributes).set(name, *datum);
+  Attributes& attributes = buffer == nullptr ? value.attributes : value.at(buffer).attributes;
+  datum == nullptr ? attributes.remove(name) : attributes.set(name, *datum);
 }
 
 void attach(onepath_call* call, Value* output, const char* name, void* object, std::size_t bytes,
@@ -164,6 +167,7 @@ void parallel_for(onepath_call* call, std::size_t count, onepath_loop_body* body
 
 void state(onepath_call* call, const char* key, onepath_status (*create)(onepath_call*, void**),
            onepath_release* release, void** object) {
+  own(call).refuse_if_replayable("keep state");
   std::shared_ptr<void>& kept = own(call).queue().state(key);
   if (kept.use_count() == 0) {
     check(create(call, object));
@@ -176,10 +180,12 @@ void progress(onepath_call* call, double fraction) { own(call).progress(fraction
 
 void warn(onepath_call* call, const char* message) {
   static_cast<void>(own(call).workspace());  // a plan may run several times
+  own(call).refuse_if_replayable("warn");
   own(call).context().log.warn(own(call).index(), message);
 }
 
 void set_result(onepath_call* call, const char* name, const onepath_datum* datum) {
+  own(call).refuse_if_replayable("set a result");
   const std::size_t step = own(call).index();
   own(call).context().log.edit(
       [&](JobRecord& record) { record.steps[step].result.set(name, *datum); });
@@ -213,6 +219,10 @@ void allow_chunks(onepath_call* call, std::uint64_t rows, const char* index) {
   }
   own(call).plan_in_progress().chunking = std::move(chunking);
 }
+
+void allow_tiles(onepath_call* call) { own(call).plan_in_progress().allows_tiles = true; }
+
+void note_upload(onepath_call* call, std::uint64_t bytes) { own(call).note_upload(bytes); }
 
 const onepath_host table{
     .struct_size = sizeof table,
@@ -249,6 +259,8 @@ const onepath_host table{
     .derived = guarded_function<derived>,
     .allow_chunks = guarded_function<allow_chunks>,
     .estimate_format = guarded_function<estimate_format>,
+    .allow_tiles = guarded_function<allow_tiles>,
+    .note_upload = guarded_function<note_upload>,
 };
 
 }  // namespace

@@ -48,6 +48,7 @@ struct Usage {
   double cutting_ms = 0;  // on the host: finding the chunks, filling them and joining the results
   double device_ms = 0;   // for which it had a stream, shared equally within a group
   std::size_t group = 0;  // for a job small enough to join others: how many went together
+  bool was_replayed = false;  // its kernels, as a graph
   std::size_t peak_device_bytes = 0;
   TransferTotals uploads;
   TransferTotals downloads;

@@ -19,7 +19,9 @@ Values JobPlan::inputs_of(std::size_t step) const {
 }
 
 Call& JobPlan::plan_again(std::size_t step) {
-  calls_[step] = std::make_unique<Call>(*context_, step, inputs_of(step));
+  std::optional<onepath_region> window;
+  if (windows_.contains(step)) window = windows_.at(step);
+  calls_[step] = std::make_unique<Call>(*context_, step, inputs_of(step), window);
   planned_[step] = calls_[step]->planned();
   return *calls_[step];
 }

@@ -23,6 +23,9 @@ class JobPlan {
   Call& plan_again(std::size_t step);
   void plan_again(Role role);
 
+  // From now on, the step is planned for only that part of what it adds.
+  void set_window(std::size_t step, const onepath_region& window) { windows_[step] = window; }
+
   // Takes a step's outputs from elsewhere, or drops them.
   void replace(std::size_t step, std::shared_ptr<const Planned> planned);
 
@@ -32,6 +35,7 @@ class JobPlan {
   const JobContext* context_;
   std::vector<std::shared_ptr<const Planned>> planned_;
   std::vector<std::unique_ptr<Call>> calls_;
+  std::map<std::size_t, onepath_region> windows_;
 };
 
 }  // namespace onepath::core

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "errors.hpp"
+#include "job/kernel_queue.hpp"
 #include "runtime/transfer.hpp"
 
 namespace onepath::core {
@@ -10,12 +11,12 @@ namespace {
 
 class PassRun {
  public:
-  PassRun(Lease& lease, Steps computes, std::span<const Share> shares)
-      : computes_(computes),
-        shares_(shares),
+  PassRun(Lease& lease, Steps computes, std::span<const Share> shares, ChainCache* chains)
+      : shares_(shares),
         leader_(shares[0].plan.context()),
         device_(lease.device()),
-        stream_(lease.stream()) {}
+        stream_(lease.stream()),
+        kernels_(device_, stream_, computes, shares, chains) {}
   PassRun(const PassRun&) = delete;
   PassRun& operator=(const PassRun&) = delete;
 
@@ -28,14 +29,15 @@ class PassRun {
 
   void run() {
     if (!device_.is_host()) {
+      kernels_.load_code();
       for (const Share& share : shares_) fetch_shared(share);
       upload();
     }
-    compute();
+    kernels_.queue();
     const std::vector<StorageList> downloads = list_downloads();
     if (!device_.is_host()) download(downloads);
     stream_.synchronize();
-    note_steps();
+    kernels_.note_times();
     if (!device_.is_host()) note_device(downloads);
   }
 
@@ -84,76 +86,7 @@ class PassRun {
     for (const Placed& buffer : missing) cache.insert(*buffer.storage, buffer.on_device);
   }
 
-  // `list(share)` says what each share needs. Only kernels can wait for a block that is in use.
-  template <class List>
-  std::vector<Placed> allocate(List list, bool is_for_kernels = true) {
-    std::vector<std::pair<Workspace*, std::shared_ptr<Storage>>> wanted;
-    std::vector<std::size_t> sizes;
-    for (const Share& share : shares_) {
-      for (const auto& storage : list(share)) {
-        wanted.emplace_back(&share.workspace, storage);
-        sizes.push_back(storage->bytes);
-      }
-    }
-    std::vector<Placed> placed;
-    const Stream* waiting = is_for_kernels && !device_.is_host() ? &stream_ : nullptr;
-    for (const Memory& memory : device_.allocate_together(sizes, waiting, shares_.size() > 1)) {
-      const auto& [workspace, storage] = wanted[placed.size()];
-      workspace->place(*storage, memory);
-      placed.push_back({storage, memory});
-    }
-    return placed;
-  }
-
-  void upload() { queue(upload_, Direction::upload, allocate(own_uploads, false)); }
-
-  void compute() {
-    if (computes_.empty()) return;
-    std::optional<Device::Turn> turn;
-    if (!device_.is_host()) turn.emplace(device_, stream_);
-
-    arenas_ = allocate([this](const Share& share) {
-      const std::size_t bytes = scratch_bytes(share.plan, computes_);
-      return bytes == 0 ? StorageList() : StorageList{std::make_shared<Storage>(bytes)};
-    });
-    for (const std::size_t step : computes_) launch(step);
-    if (!turn) return;
-
-    // The next stream's kernels come after these anyway, so they can have the same scratch memory.
-    const Event end = stream_.record();
-    for (Placed& arena : arenas_) {
-      for (const Share& share : shares_) share.workspace.release(*arena.storage);
-      Pool::give_back_after(std::move(arena.on_device), stream_, end);
-    }
-    turn->end();
-  }
-
-  std::span<std::byte> arena_of(const Share& share) const {
-    for (const Placed& arena : arenas_) {
-      if (device_.is_host() || share.workspace.memory_of(*arena.storage)) {
-        return {static_cast<std::byte*>(arena.on_device.get()), arena.storage->bytes};
-      }
-    }
-    return {};
-  }
-
-  // Each step is planned anew, since the one before may have settled a size.
-  void launch(std::size_t step) {
-    std::vector<Call*> calls;
-    for (const Share& share : shares_) calls.push_back(&share.plan.plan_again(step));
-    allocate([step](const Share& share) { return share.plan[step].writes; });
-    for (const Share& share : shares_) {
-      share.plan.call(step).bind(share.workspace, stream_, arena_of(share));
-    }
-    const Event start = stream_.record();
-    if (leader_.runtime.settings().optimizations.shared_launches && calls[0]->can_run_many()) {
-      Call::launch(calls);
-    } else {
-      for (Call* const& call : calls) Call::launch({&call, 1});
-    }
-    kernels_.emplace_back(start, stream_.record());
-    if (calls[0]->step().op->dynamic_outputs) stream_.synchronize();
-  }
+  void upload() { queue(upload_, Direction::upload, kernels_.allocate_inputs(own_uploads)); }
 
   std::vector<StorageList> list_downloads() const {
     std::vector<StorageList> lists;
@@ -171,29 +104,7 @@ class PassRun {
     queue(download_, Direction::download, std::move(buffers));
   }
 
-  // Jobs that went together are each given an equal part of a step's time.
-  void note_steps() const {
-    for (std::size_t i = 0; i < computes_.size(); ++i) {
-      const std::size_t step = computes_[i];
-      const auto& [start, end] = kernels_[i];
-      double ms = end.ms_since(start);
-      if (device_.is_host()) {
-        ms = shares_[0].plan.call(step).ms_on_crew().value_or(ms);
-      } else {
-        const double start_ms = device_.time_of(start);
-        leader_.log.timeline().add({Span::Kind::work, Phase::compute,
-                                    leader_.pipeline.steps[step].op->name, leader_.log.number(),
-                                    start_ms, start_ms + ms, &stream_});
-      }
-      for (const Share& share : shares_) {
-        const double part = ms / static_cast<double>(shares_.size());
-        log_of(share).edit([&](JobRecord& record) { record.steps[step].ms += part; });
-        share.plan.call(step).progress_to_end();
-      }
-    }
-  }
-
-  // And of a transfer's time, the part of their bytes.
+  // Jobs that went together are each given, of a transfer's time, the part of their bytes.
   static TransferTotals part_of(const TransferTotals& whole, const StorageList& storages) {
     if (storages.empty()) return {};
     const std::size_t bytes = total_bytes(storages);
@@ -221,15 +132,13 @@ class PassRun {
   }
 
   const double start_ms_ = steady_ms();
-  const Steps computes_;
   const std::span<const Share> shares_;
   const JobContext& leader_;
   Device& device_;
   Stream& stream_;
   std::optional<Transfer> upload_;
   std::optional<Transfer> download_;
-  std::vector<Placed> arenas_;
-  std::vector<std::pair<Event, Event>> kernels_;
+  KernelQueue kernels_;
 };
 
 }  // namespace
@@ -249,11 +158,11 @@ Share Share::of_job(JobPlan& plan, Workspace& workspace, const Pass& pass) {
   return {plan, workspace, is_first ? all_uploads(plan) : StorageList(), downloads};
 }
 
-void run_pass(Lease& lease, Steps computes, std::span<const Share> shares) {
+void run_pass(Lease& lease, Steps computes, std::span<const Share> shares, ChainCache* chains) {
   const JobLog& log = shares[0].plan.context().log;
   log.stop_if_cancelled();
   try {
-    PassRun(lease, computes, shares).run();
+    PassRun(lease, computes, shares, chains).run();
   } catch (const Error& error) {
     const Device& device = lease.device();
     if (error.status() == ONEPATH_DEVICE_FAULT && !device.is_host() && lease.retire(error.what())) {

@@ -5,6 +5,8 @@
 
 namespace onepath::core {
 
+class ChainCache;
+
 // One job's, or one chunk's, part in a pass.
 struct Share {
   // What `pass` asks of a whole job. The first pass uploads for all of them.
@@ -17,7 +19,9 @@ struct Share {
 };
 
 // Queues all of it, with the kernels on the lease's stream, and waits, however it ends. The shares
-// make one upload and one download. A fault retires the device.
-void run_pass(Lease& lease, Steps computes, std::span<const Share> shares);
+// make one upload and one download. A fault retires the device. With `chains`, the steps run as
+// they are planned now, and may be replayed.
+void run_pass(Lease& lease, Steps computes, std::span<const Share> shares,
+              ChainCache* chains = nullptr);
 
 }  // namespace onepath::core

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "errors.hpp"
-#include "job/cutter.hpp"
+#include "job/cut_job.hpp"
 #include "values/megabytes.hpp"
 
 namespace onepath::core {
@@ -122,10 +122,7 @@ void require_room(const JobPlan& plan, const Backend& backend, std::size_t room)
   const std::size_t bytes = device_bytes(plan);
   if (bytes <= room) return;
   try {
-    const Table table = Table::of(plan);
-    if (table.rows_within(plan, plan.pipeline().passes[0].computes, room) == 0) {
-      throw Error("not even one row fits");
-    }
+    CutJob::require(plan, room);
   } catch (const Error& error) {
     throw Error(fmt::format("the job needs {} on {}, which has {} to give, and cannot be cut: {}",
                             megabytes(bytes), backend.name(), megabytes(room), error.what()));

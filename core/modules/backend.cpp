@@ -55,6 +55,18 @@ void Stream::launch(onepath_status (*run)(void*), void* context,
   check(backend_.table().launch(handle_, &work));
 }
 
+Graph Stream::capture(const std::function<void()>& queue) const {
+  auto work = std::cref(queue);
+  const auto call = [](void* context) { return guarded(*static_cast<decltype(work)*>(context)); };
+  onepath_graph* graph = nullptr;
+  check(backend_.table().capture(handle_, call, &work, &graph));
+  return {graph, backend_.table().destroy_graph};
+}
+
+void Stream::replay(const Graph& graph) const {
+  check(backend_.table().replay(handle_, graph.get()));
+}
+
 Backend::Backend(const onepath_backend& table) : table_(table) {
   const onepath_backend& t = table_;
   if (t.transfer != nullptr) transfer_ = read_table(t.transfer);
@@ -62,7 +74,8 @@ Backend::Backend(const onepath_backend& table) : table_(table) {
   if (!all_set(t.name, t.flavour, t.open, t.close, t.describe, t.free_memory, t.allocate, t.release,
                t.create_stream, t.destroy_stream, t.native_stream, t.synchronize, t.launch,
                t.record_event, t.destroy_event, t.wait_event, t.synchronize_event, t.elapsed_ms) ||
-      (has_own_memory() && !all_set(x.upload, x.download, x.read_back, x.pin, x.unpin))) {
+      (has_own_memory() && !all_set(x.upload, x.download, x.read_back, x.pin, x.unpin)) ||
+      (has_graphs() && !all_set(t.replay, t.destroy_graph))) {
     throw Error("its backend table is incomplete");
   }
 }

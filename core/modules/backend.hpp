@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -28,6 +29,8 @@ class Event {
   std::shared_ptr<onepath_event> handle_;
 };
 
+using Graph = std::shared_ptr<onepath_graph>;
+
 class Stream {
  public:
   // `purpose` names it in a trace, and must outlast it.
@@ -45,6 +48,8 @@ class Stream {
 
   void launch(onepath_status (*run)(void*), void* context,
               std::span<const onepath_access> accesses) const;
+  Graph capture(const std::function<void()>& queue) const;
+  void replay(const Graph& graph) const;
   Event record() const;
   void wait(const Event& event) const;
   void synchronize() const;
@@ -75,6 +80,7 @@ class Backend {
   bool on_request() const { return (table_.flags & ONEPATH_BACKEND_ON_REQUEST) != 0; }
   bool preferred() const { return (table_.flags & ONEPATH_BACKEND_PREFERRED) != 0; }
   bool has_own_memory() const { return table_.transfer != nullptr; }
+  bool has_graphs() const { return table_.capture != nullptr; }
   const onepath_transfer& transfer() const { return transfer_; }
 
   // These throw, with the reason, if the backend or that device cannot be used.

@@ -77,7 +77,7 @@ Plugin::Plugin(std::filesystem::path file, const onepath_module& module) : file_
 }
 
 Plugin::Kernels Plugin::kernels_of(const onepath_module& module) {
-  Kernels kernels;
+  Kernels kernels{.load_code = module.load_code};
   for (const onepath_kernel& kernel : read_tables(module.kernels)) {
     if (kernel.run != nullptr) kernels.by_operator[text(kernel.operator_name)] = kernel;
   }
@@ -102,6 +102,12 @@ const onepath_kernel& Plugin::kernel(const std::string& operator_name, const std
   const auto found = kernels.by_operator.find(operator_name);
   if (found != kernels.by_operator.end()) return found->second;
   throw Error(fmt::format("{} has no {} kernel{}", operator_name, flavour, kernels.problem));
+}
+
+CodeLoader Plugin::code_loader(const std::string& flavour) {
+  const std::lock_guard lock(mutex_);
+  const auto found = flavours_.find(flavour);
+  return found == flavours_.end() ? nullptr : found->second.load_code;
 }
 
 Operator::Operator(const onepath_operator& table, std::shared_ptr<Plugin> plugin)
@@ -129,8 +135,10 @@ void Operator::validate() const {
          "has no known role");
   demand(role != Role::reader || (inputs.empty() && !outputs.empty()),
          "is a reader, and must have an output and no input");
-  demand(role != Role::writer || (!inputs.empty() && outputs.empty() && !extensions.empty()),
-         "is a writer, and must have an input, an extension and no output");
+  demand(role != Role::writer || (!inputs.empty() && outputs.empty()),
+         "is a writer, and must have an input and no output");
+  demand(table_.companion == nullptr || (has_file() && inputs.size() + outputs.size() == 1),
+         "has a companion, and must be a reader or a writer with one port");
   demand(role != Role::writer || !inputs[0].optional,
          "is a writer, and must require the input that it passes on");
   demand((table_.order_rows == nullptr) == (table_.reach == nullptr),

@@ -15,6 +15,8 @@ namespace onepath::core {
 
 inline constexpr const char* host_flavour = "cpu";
 
+using CodeLoader = onepath_status (*)();  // as onepath_module::load_code
+
 // The libraries of one plugin: the one that was loaded, and those of other flavours beside it.
 class Plugin {
  public:
@@ -24,11 +26,13 @@ class Plugin {
 
   // Loads the flavour's library on first use. Throws an Error that says why there is no kernel.
   const onepath_kernel& kernel(const std::string& operator_name, const std::string& flavour);
+  CodeLoader code_loader(const std::string& flavour);  // null if there is none, or no kernel yet
 
  private:
   struct Kernels {
     std::map<std::string, onepath_kernel> by_operator;
     std::string problem;
+    CodeLoader load_code = nullptr;
   };
 
   static Kernels kernels_of(const onepath_module& module);
@@ -49,6 +53,7 @@ class Operator : public Declaration {
   const onepath_kernel& kernel(const std::string& flavour) const {
     return plugin_->kernel(name, flavour);
   }
+  CodeLoader code_loader(const std::string& flavour) const { return plugin_->code_loader(flavour); }
 
   bool has_file() const { return role != Role::compute && !extensions.empty(); }
   bool handles(std::string_view extension) const;

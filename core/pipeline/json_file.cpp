@@ -55,16 +55,16 @@ Json read_json_file(const std::filesystem::path& file) {
 
 Json read_json_file(const std::filesystem::path& file, const std::string& key,
                     const std::function<void(const Json&)>& take) {
-  using Event = Json::parse_event_t;
+  using ParseEvent = Json::parse_event_t;
   StructureCheck check;
   bool is_at_key = false;
   bool is_in_list = false;
-  return parse_file(file, [&](int depth, Event event, const Json& parsed) {
+  return parse_file(file, [&](int depth, ParseEvent event, const Json& parsed) {
     check(depth, event, parsed);
-    if (depth == 1 && event == Event::key) is_at_key = parsed == key;
-    if (depth == 1) is_in_list = is_at_key && event == Event::array_start;
-    const bool ends =
-        event == Event::object_end || event == Event::array_end || event == Event::value;
+    if (depth == 1 && event == ParseEvent::key) is_at_key = parsed == key;
+    if (depth == 1) is_in_list = is_at_key && event == ParseEvent::array_start;
+    const bool ends = event == ParseEvent::object_end || event == ParseEvent::array_end ||
+                      event == ParseEvent::value;
     if (!is_in_list || depth != 2 || !ends) return true;
     take(parsed);
     return false;

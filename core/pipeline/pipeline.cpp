@@ -21,6 +21,29 @@ Json joined(Json params, const Json& more) {
 double lowest_draw(const std::string&, std::size_t) { return 0; }
 double highest_draw(const std::string&, std::size_t) { return 1 - 0x1p-53; }
 
+void add(Step step, Pipeline& pipeline, Pass& pass) {
+  if (step.role() == Role::compute) pass.computes.push_back(pipeline.steps.size());
+  if (step.role() == Role::writer) pass.writers.push_back(pipeline.steps.size());
+  pipeline.steps.push_back(std::move(step));
+}
+
+// Later steps take a reader's output from the last step that this adds.
+void add_with_companion(Step step, Pipeline& pipeline, Pass& pass) {
+  if (step.companion == nullptr) return add(std::move(step), pipeline, pass);
+  const bool is_reader = step.role() == Role::reader;
+  const std::size_t first = pipeline.steps.size();
+  Step companion{.id = step.id,
+                 .op = step.companion,
+                 .inputs = step.inputs,
+                 .params = step.params,
+                 .values = step.values,
+                 .written_at = step.written_at,
+                 .partner = is_reader ? first : first + 1};
+  (is_reader ? companion : step).inputs = {{first, 0}};
+  add(std::move(is_reader ? step : companion), pipeline, pass);
+  add(std::move(is_reader ? companion : step), pipeline, pass);
+}
+
 void mark_spent(Pipeline& pipeline) {
   std::vector<std::size_t> last_pass(pipeline.steps.size());
   for (std::size_t pass = 0; pass < pipeline.passes.size(); ++pass) {
@@ -92,10 +115,8 @@ struct Pipeline::Recipe {
           source.step =
               places[source.step].at(variables.first_like(combination, axes[source.step]));
         }
-        places[index][combination] = pipeline.steps.size();
-        if (step.role() == Role::compute) pass.computes.push_back(pipeline.steps.size());
-        if (step.role() == Role::writer) pass.writers.push_back(pipeline.steps.size());
-        pipeline.steps.push_back(std::move(step));
+        add_with_companion(std::move(step), pipeline, pass);
+        places[index][combination] = pipeline.steps.size() - 1;
       }
       if (!pass.computes.empty() || !pass.writers.empty()) pipeline.passes.push_back(pass);
     }

@@ -24,10 +24,12 @@ struct Step {
   const Operator* op = nullptr;
   std::vector<Source> inputs;
   Attributes params;
-  std::optional<std::string> path;     // with placeholders
-  std::shared_ptr<const Json> values;  // the swept and random ones that it depends on, or null
-  bool is_shared = false;              // a reader whose file is the same for all jobs
-  std::size_t written_at = 0;          // its place in "steps"
+  std::optional<std::string> path;      // with placeholders
+  std::shared_ptr<const Json> values;   // the swept and random ones that it depends on, or null
+  bool is_shared = false;               // a reader whose file is the same for all jobs
+  std::size_t written_at = 0;           // its place in "steps"
+  const Operator* companion = nullptr;  // of a reader or a writer
+  std::optional<std::size_t> partner;   // of such a companion: that step's place in the pipeline
 
   Role role() const { return op->role; }
   bool reads_job_input() const { return role() == Role::reader && op->has_file() && !path; }

@@ -48,7 +48,7 @@ Step StepParser::with_values(std::size_t index, const Json& values) const {
   const Step& first = parsed_[index].step;
   Step step{first.id, first.op, first.inputs};
   parse_params(step, index, values);
-  at(Pointer("/steps") / index, [&] { Call::check_parameters(step); });
+  at(Pointer("/steps") / index, [&] { complete(step); });
   return step;
 }
 
@@ -63,8 +63,19 @@ void StepParser::add(const Json& json, const Json& values) {
   if (json.contains("id")) step.id = parse_id(json["id"], place / "id");
   std::set<std::string> used = parse_params(step, parsed_.size(), values);
   connect(step, json, place);
-  at(place, [&] { Call::check_parameters(step); });
+  at(place, [&] { complete(step); });
   parsed_.push_back({std::move(step), std::move(used)});
+}
+
+void StepParser::complete(Step& step) const {
+  Call::check_parameters(step);
+  const char* name = Call::companion_of(step);
+  if (name == nullptr) return;
+  const Operator& op = registry_.operator_named(name);
+  if (op.role != Role::compute || op.inputs.size() != 1 || op.outputs.size() != 1) {
+    throw UsageError(op.name + " is no compute step with one input and one output");
+  }
+  step.companion = &op;
 }
 
 std::string StepParser::parse_id(const Json& json, const Pointer& place) const {

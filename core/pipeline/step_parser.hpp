@@ -26,6 +26,7 @@ class StepParser {
 
  private:
   void add(const Json& json, const Json& values);
+  void complete(Step& step) const;  // has the operator check it, and name a companion
   std::string parse_id(const Json& json, const Json::json_pointer& place) const;
   std::optional<std::size_t> step_with_id(const std::string& id) const;
   std::set<std::string> parse_params(Step& step, std::size_t index, const Json& values) const;

@@ -72,6 +72,7 @@ JobFigures JobFigures::of(const Pipeline& pipeline, const Job& job, const JobRec
     figures.phases_ms[step.phase] += step.ms;
   }
   if (record.group > 0) figures.group = record.group;
+  if (record.was_replayed) figures.replayed = true;
   if (record.obstacle && is_real(*record.obstacle)) {
     figures.obstacle = {record.obstacle->kind, 100 * record.obstacle->saving_share};
   }

@@ -132,6 +132,9 @@ struct JobFigures {
     visit("read_backs", self.read_backs, "Copies of at most 4 KiB that a kernel waited for.");
     visit("group", self.group,
           "If it was small enough to share its transfers: among how many jobs.");
+    visit("replayed", self.replayed,
+          "Whether its kernels were replayed as a graph. Its steps then share the graph's time as "
+          "they shared that of an earlier run.");
     visit("held_back_by", self.held_back_by, "The option that kept it from starting sooner.");
     visit("needed_device_mb", self.needed_device_mb, "What it needs whole, if it did not fit.");
     visit("obstacle", self.obstacle, "What kept it off a GPU that is there and would be faster.");
@@ -160,6 +163,7 @@ struct JobFigures {
   double download_mb = 0;
   std::uint64_t read_backs = 0;
   std::optional<std::uint64_t> group;
+  std::optional<bool> replayed;
   std::optional<Limit> held_back_by;
   std::optional<double> needed_device_mb;
   std::optional<ObstacleFigures> obstacle;

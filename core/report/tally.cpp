@@ -51,7 +51,7 @@ void Tally::add_outcome(const JobFigures& job) {
 }
 
 void Tally::add_step(const StepFigures& step, std::uint64_t place) {
-  StepTally& sum = steps[{place, step.op, step.id}];
+  StepTally& sum = steps[{place, step.phase, step.op, step.id}];
   if (sum.op.empty()) sum = {{step.id, step.op, step.phase}};
   if (step.ms == 0) return;
   ++sum.runs;

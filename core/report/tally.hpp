@@ -42,7 +42,8 @@ struct Tally {
   void sum_up(Summary& summary) const;
 
   Totals totals;
-  std::map<std::tuple<std::uint64_t, std::string, std::string>, StepTally> steps;  // index, op, id
+  // By index, phase, op and id: a companion has the index of its reader or writer.
+  std::map<std::tuple<std::uint64_t, Phase, std::string, std::string>, StepTally> steps;
   std::vector<JobInBrief> slowest_jobs;
   std::vector<JobInBrief> failures;
 

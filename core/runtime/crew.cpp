@@ -7,9 +7,11 @@
 #include "profile/phase.hpp"
 
 namespace onepath::core {
-namespace {
 
 enum class Level { outside, task, loop };
+
+namespace {
+
 thread_local Level level = Level::outside;
 
 }  // namespace

@@ -80,6 +80,17 @@ std::size_t Device::footprint(std::span<const std::size_t> sizes) {
   return total;
 }
 
+void Device::load_code(onepath_status (*load)(), const Stream& stream) {
+  const std::lock_guard lock(code_mutex_);
+  const auto [kept, is_new] = loaded_code_.insert(load);
+  if (!is_new) return;
+  const auto call = [](void* loader) -> onepath_status {
+    static_cast<void>((*static_cast<decltype(load)*>(loader))());  // a kernel meets the fault again
+    return ONEPATH_OK;
+  };
+  stream.launch(call, const_cast<decltype(load)*>(&*kept), {});
+}
+
 // Backends may measure in float32, so the origin follows the events.
 double Device::time_of(const Event& event) {
   constexpr double longest_ms = 5000;

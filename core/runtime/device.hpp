@@ -1,6 +1,8 @@
 // One device while it is in use: its memory, its cache, its clock and the order of its work.
 #pragma once
 
+#include <set>
+
 #include "profile/timeline.hpp"
 #include "runtime/device_cache.hpp"
 #include "runtime/pool.hpp"
@@ -56,6 +58,9 @@ class Device {
                                         bool is_varied);
   static std::size_t footprint(std::span<const std::size_t> sizes);  // of allocate_together
 
+  // Calls a plugin's loader, unless it has been called for this device.
+  void load_code(onepath_status (*load)(), const Stream& stream);
+
   // When an event passed, on the scale of steady_ms. It must have been waited for.
   double time_of(const Event& event);
 
@@ -66,6 +71,9 @@ class Device {
   DeviceCache cache_;
   CopyStream uploads_;
   CopyStream downloads_;
+
+  std::mutex code_mutex_;
+  std::set<onepath_status (*)()> loaded_code_;
 
   std::mutex turn_mutex_;
   std::optional<Event> last_turn_;

@@ -17,6 +17,7 @@ struct Optimizations {
   bool several_streams = true;
   bool shared_transfers = true;  // among small jobs
   bool shared_launches = true;   // likewise
+  bool graphs = true;
 };
 
 struct Settings {

@@ -78,6 +78,10 @@ void Attributes::set(std::string_view name, const onepath_datum& datum) {
   set(name, std::make_shared<Datum>(datum));
 }
 
+void Attributes::remove(std::string_view name) {
+  std::erase_if(entries_, [name](const auto& entry) { return entry.first == name; });
+}
+
 const onepath_datum* Attributes::find(std::string_view name) const {
   for (const auto& [key, datum] : entries_) {
     if (key == name) return &datum->view();

@@ -40,6 +40,7 @@ class Attributes {
  public:
   void set(std::string_view name, std::shared_ptr<const Datum> datum);
   void set(std::string_view name, const onepath_datum& datum);
+  void remove(std::string_view name);
   const onepath_datum* find(std::string_view name) const;
   const char* name_at(std::size_t index) const;      // null past the last
   std::string text_of(std::string_view name) const;  // as JSON; empty if it is not here

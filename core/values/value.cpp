@@ -77,6 +77,27 @@ std::pair<std::int64_t, std::int64_t> Buffer::extent() const {
   return ends;
 }
 
+std::pair<std::uint64_t, std::uint64_t> Buffer::grid() const {
+  auto stride = static_cast<std::int64_t>(size_of(dtype));
+  bool is_dense = shape.size() >= 2;
+  for (std::size_t axis = shape.size(); axis-- > 0 && is_dense && !window; stride *= shape[axis]) {
+    is_dense = strides[axis] == stride && shape[axis] > 0;
+  }
+  if (!is_dense) throw Error("'" + name + "' is no dense grid, and cannot be tiled");
+  return {shape[0], shape[1]};
+}
+
+void Buffer::narrow_to(const onepath_region& region) {
+  std::vector<std::int64_t> part = shape;
+  part.at(0) = static_cast<std::int64_t>(region.rows.end - region.rows.begin);
+  part.at(1) = static_cast<std::int64_t>(region.columns.end - region.columns.begin);
+  Buffer fresh = dense(name, dtype, std::move(part));
+  strides = std::move(fresh.strides);
+  storage = std::move(fresh.storage);
+  offset = 0;
+  window = region;
+}
+
 }  // namespace onepath::core
 
 const onepath_value::Buffer* onepath_value::find(std::string_view name) const {

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -42,6 +43,11 @@ struct Buffer {
   // The bytes that its elements cover, as [first, second) relative to the first element.
   std::pair<std::int64_t, std::int64_t> extent() const;
 
+  // Its rows and columns. Throws unless it has them, and is dense.
+  std::pair<std::uint64_t, std::uint64_t> grid() const;
+  // Gives it new storage, for just that part of its grid.
+  void narrow_to(const onepath_region& region);
+
   std::string name;
   onepath_dtype dtype = 0;
   std::vector<std::int64_t> shape;
@@ -49,6 +55,7 @@ struct Buffer {
   std::shared_ptr<Storage> storage;
   std::int64_t offset = 0;  // of the first element, in the storage
   Attributes attributes;
+  std::optional<onepath_region> window;  // as in onepath_buffer
 };
 
 struct Attachment {

@@ -17,6 +17,8 @@ add_test_module(table plugins
   CPU_SOURCES table/batching.cpp table/faults.cpp table/services.cpp table/text_format.cpp
     table/wasteful.cpp table/wiring.cpp)
 
+onepath_unify_sources(table_cpu)
+
 add_test_module(toy toy CPU_SOURCES toy/backend.c)
 add_test_module(costly toy CPU_SOURCES toy/costly.cpp)
 add_test_module(costly_on_toy toy CPU_SOURCES toy/costly_kernel.cpp)

@@ -50,7 +50,7 @@ def test_a_report_prints_as_its_run_did(bench):
     bench.write("in/bad\x1b[2J.tab", "x damaged")
     printed = bench.run("--profile", "--pinning=off", "--report=r.json", status=1).stderr
     again = bench.onepath("report", "r.json").stdout
-    assert "in/bad?[2J.tab: table.read: 'damaged' is not a number" in again
+    assert "in/bad?[2J.tab: table.read 'own': 'damaged' is not a number" in again
     assert "Remedy: leave out --pinning off" in again
     assert without_figures(printed).endswith(without_figures(again))
 

@@ -24,7 +24,8 @@ core::Settings settings_of(const Json& variant) {
                             .pinned_memory = !off.contains("pinned_memory"),
                             .several_streams = !off.contains("overlap"),
                             .shared_transfers = !off.contains("shared_transfers"),
-                            .shared_launches = !off.contains("shared_launches")};
+                            .shared_launches = !off.contains("shared_launches"),
+                            .graphs = !off.contains("graphs")};
   if (off.contains("overlap")) settings.jobs = 1;
   if (variant.contains("device_memory")) settings.device_memory = variant["device_memory"];
   return settings;

@@ -22,3 +22,4 @@ add_executable(onepath
   text_table.cpp)
 target_link_libraries(onepath PRIVATE onepath_dashboard Boost::program_options)
 onepath_bundle(onepath bin)
+onepath_unify_sources(onepath)

@@ -29,6 +29,10 @@ typedef struct onepath_module {
   const onepath_operator* const* operators; /* may be NULL */
   const onepath_kernel* const* kernels;     /* may be NULL */
   const onepath_backend* backend;           /* may be NULL */
+
+  /* Called as a kernel would be, before the first of them on each device, to load their code. If it
+   * fails, they run all the same. May be NULL. */
+  onepath_status (*load_code)(void);
 } onepath_module;
 
 #ifdef __cplusplus

@@ -4,9 +4,10 @@
 
 #include <onepath/abi/types.h>
 
-/* Each backend defines these two for itself. */
+/* Each backend defines these for itself. */
 typedef struct onepath_stream onepath_stream;
 typedef struct onepath_event onepath_event;
+typedef struct onepath_graph onepath_graph;
 
 typedef struct onepath_copy {
   void* to;
@@ -96,6 +97,13 @@ typedef struct onepath_backend {
    * every backend, whichever path a job takes. Both may be NULL. */
   void (*begin_range)(const char* name);
   void (*end_range)(void);
+
+  /* `capture` calls `queue`, and makes a graph of the work that this launches on the stream, none
+   * of which runs. `replay` queues that work on any stream of the device. All three may be NULL. */
+  onepath_status (*capture)(onepath_stream* stream, onepath_status (*queue)(void* context),
+                            void* context, onepath_graph** graph);
+  onepath_status (*replay)(onepath_stream* stream, onepath_graph* graph);
+  void (*destroy_graph)(onepath_graph* graph); /* no queued work may still use it */
 } onepath_backend;
 
 #endif

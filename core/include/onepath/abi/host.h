@@ -45,6 +45,7 @@ typedef struct onepath_host {
                                  const onepath_buffer* buffer, void* owner,
                                  onepath_release* release);
   onepath_status (*remove_buffer)(onepath_call* call, onepath_value* output, const char* name);
+  /* A NULL `datum` removes the attribute, if it is there. */
   onepath_status (*set_attribute)(onepath_call* call, onepath_value* output, const char* buffer,
                                   const char* name, const onepath_datum* datum);
   /* An opaque object that holds `bytes` of memory and goes wherever the value is inherited.
@@ -98,6 +99,14 @@ typedef struct onepath_host {
   /* In a reader's or a writer's plan: its time on one CPU thread, were the file in another format
    * that keeps as much. The profiler recommends that format to a run that the codec holds back. */
   onepath_status (*estimate_format)(onepath_call* call, const char* extension, double seconds);
+
+  /* In a plan: each buffer that the step reads or adds is a dense grid, and those that it adds are
+   * of one size. The step may be planned and run for a `window` of them, with its inputs' windows
+   * holding at least what `source_region` asks for, and gives the same bytes there. */
+  onepath_status (*allow_tiles)(onepath_call* call);
+
+  /* In a kernel: tells the profiler of an upload that a library makes by itself. */
+  onepath_status (*note_upload)(onepath_call* call, uint64_t bytes);
 } onepath_host;
 
 #endif

@@ -63,7 +63,10 @@ enum {
 
 enum {
   ONEPATH_OPERATOR_DETERMINISTIC = 1, /* the same bytes for every thread count and vector width */
-  ONEPATH_OPERATOR_CAPTURE_SAFE = 2,  /* its kernels only queue work, so a graph can replay them */
+  /* Its kernels only queue work, which follows from parameters, attributes and the buffers' layouts
+   * and addresses, so a graph can replay them. On a device they take no scratch memory beyond their
+   * plan's, and use no attachment, `state`, `read_back`, `warn` or `set_result`. */
+  ONEPATH_OPERATOR_CAPTURE_SAFE = 2,
   ONEPATH_OPERATOR_RUNS_USER_CODE = 4,
   /* Its kernel changes the description of an output (sizes, attributes, attachments), so the next
    * step is planned only when the kernel has returned. Readers may always do so. */
@@ -89,7 +92,7 @@ typedef struct onepath_operator {
    * run several times for one job. A reader's plan is its probe: it reads only the header. */
   onepath_call_function* plan;
 
-  const char* const* extensions; /* lower case, no dot; NULL for a reader with no file */
+  const char* const* extensions; /* lower case, no dot; NULL if it has no file */
   const char* default_path;      /* writers; NULL means "{name}" */
   int32_t (*recognizes)(const uint8_t* head, size_t size); /* readers' content test; may be NULL */
 
@@ -101,6 +104,16 @@ typedef struct onepath_operator {
   onepath_status (*order_rows)(onepath_call* call, uint64_t* rows);
   onepath_status (*reach)(onepath_call* call, const onepath_range* wanted, size_t count,
                           onepath_range_sink* sink, void* context);
+
+  /* For a plan that allows tiles: narrows or widens `region`, a part of what the step adds, to the
+   * part of an input that it depends on, which may not be empty. It sees what the plan saw. NULL
+   * means the same region of each input. */
+  onepath_status (*source_region)(onepath_call* call, size_t input, onepath_region* region);
+
+  /* Readers and writers with one port. From the parameters alone, it names a compute operator that
+   * does part of the coding on the job's path, or gives NULL. That step is put after the reader or
+   * before the writer, and is given its parameters and its `extension`. May be NULL. */
+  onepath_status (*companion)(onepath_call* call, const char** name);
 } onepath_operator;
 
 /* Its flavour is that of its library. Readers and writers have only a CPU kernel. A kernel may

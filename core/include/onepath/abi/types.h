@@ -52,6 +52,19 @@ typedef struct onepath_datum {
   const void* items;
 } onepath_datum;
 
+/* The places from `begin` up to, but not including, `end`. */
+typedef struct onepath_range {
+  uint64_t begin;
+  uint64_t end;
+} onepath_range;
+
+/* Part of a grid, which is a buffer's first two axes. A range that ends past its axis goes on from
+ * that axis's start, and is no longer than the axis. */
+typedef struct onepath_region {
+  onepath_range rows;
+  onepath_range columns;
+} onepath_region;
+
 /* One named array of a value. It never changes once the step that made it has ended. */
 typedef struct onepath_buffer {
   size_t struct_size;
@@ -65,6 +78,9 @@ typedef struct onepath_buffer {
    * needs. */
   void* data;
   uint64_t identity; /* equal for buffers that share their storage */
+  /* NULL unless the job is tiled. Then `shape` is still that of the whole grid, but only this part
+   * of it is here: `data` and `strides` are those of a dense array of just that. */
+  const onepath_region* window;
 } onepath_buffer;
 
 /* A kind name, named buffers, attributes and attachments. Reached through the host's table. */
@@ -72,12 +88,6 @@ typedef struct onepath_value onepath_value;
 
 /* One item of a parallel loop. */
 typedef onepath_status onepath_loop_body(void* context, size_t index);
-
-/* The places from `begin` up to, but not including, `end`. */
-typedef struct onepath_range {
-  uint64_t begin;
-  uint64_t end;
-} onepath_range;
 
 typedef void onepath_release(void* object);
 

@@ -85,6 +85,10 @@ class Plan : public Call {
   void allow_chunks(std::size_t rows, const char* index = nullptr) const {
     check(host->allow_chunks(handle(), rows, index));
   }
+
+  // The step may run on a window of its grids. Unless the operator has `source_region`, each place
+  // of the result depends on that place alone.
+  void allow_tiles() const { check(host->allow_tiles(handle())); }
 };
 
 struct Derived {
@@ -147,6 +151,9 @@ class Run : public Call {
   void progress(double fraction) const { check(host->progress(handle(), fraction)); }
 
   void warn(const std::string& message) const { check(host->warn(handle(), message.c_str())); }
+
+  // Tells the profiler of an upload that a library makes by itself.
+  void note_upload(std::size_t bytes) const { check(host->note_upload(handle(), bytes)); }
 
   // A small finding, for the report.
   template <class T>

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #ifdef __CUDACC__
-#include <onepath/sdk/cuda_status.hpp>
+#include <onepath/sdk/cuda_code.hpp>
 // Marks a lambda or function that both paths call. Such a lambda captures by value.
 #define ONEPATH_SHARED __host__ __device__
 #else

@@ -42,10 +42,13 @@ class ModuleTables {
     kernels_.add(kernel);
   }
 
+  void set_code_loader(onepath_status (*load)()) { load_code_ = load; }
+
   const onepath_module* module(const char* name, const char* version) {
     for (; !pending_.empty(); pending_.pop_front()) publish(pending_.front());
     module_ = {sizeof module_, ONEPATH_ABI_VERSION, name,
                version,        operators_.data(),   kernels_.data()};
+    module_.load_code = load_code_;
     return &module_;
   }
 
@@ -121,6 +124,7 @@ class ModuleTables {
   std::deque<PointerList<onepath_param>> param_lists_;
   PointerList<onepath_operator> operators_;
   PointerList<onepath_kernel> kernels_;
+  onepath_status (*load_code_)() = nullptr;
   onepath_module module_{};
 };
 
@@ -162,6 +166,16 @@ bool register_operator() {
     functions.order_rows = enter_order_rows<Operator>;
     functions.reach = enter_reach<Operator>;
   }
+  if constexpr (requires { Operator::source_region; }) {
+    functions.source_region = [](onepath_call* call, std::size_t input, Region* region) noexcept {
+      return guarded([=] { *region = Operator::source_region(Call(call), input, *region); });
+    };
+  }
+  if constexpr (requires { Operator::companion; }) {
+    functions.companion = [](onepath_call* call, const char** name) noexcept {
+      return guarded([=] { *name = Operator::companion(Call(call)); });
+    };
+  }
   onepath_kernel kernel{sizeof kernel};
   if constexpr (requires { Operator::run; }) kernel.run = enter<Run, Operator::run>;
   if constexpr (requires { Operator::run_many; }) kernel.run_many = enter_many<Operator::run_many>;
@@ -186,8 +200,9 @@ bool register_kernels(const char* operator_name) {
 }  // namespace onepath::detail
 
 // Registers a struct with the static functions `declare` and `plan`, and optionally `run`,
-// `run_many`, `check`, `recognizes`, and `order_rows` with `reach`. Where `run` holds an
-// ONEPATH_SHARED lambda, nvcc needs its parameter to have another name than `run`.
+// `run_many`, `check`, `recognizes`, `companion`, `source_region`, and `order_rows` with `reach`.
+// Where `run` holds an ONEPATH_SHARED lambda, nvcc needs its parameter to have another name than
+// `run`.
 #define ONEPATH_OPERATOR(Operator)                    \
   [[maybe_unused]] const bool registered_##Operator = \
       ::onepath::detail::register_operator<Operator>()

@@ -13,6 +13,7 @@
 namespace onepath {
 
 using Shape = std::vector<std::int64_t>;
+using Region = onepath_region;
 
 class Buffer {
  public:
@@ -25,12 +26,20 @@ class Buffer {
     shape_.assign(raw.shape, raw.shape + raw.rank);
     strides_.assign(raw.strides, raw.strides + raw.rank);
     data_ = raw.data;
+    if (raw.window != nullptr) window_ = *raw.window;
   }
 
   const std::string& name() const { return name_; }
   onepath_dtype dtype() const { return dtype_; }
   const Shape& shape() const { return shape_; }
   const Shape& strides() const { return strides_; }  // in bytes
+
+  // The part of its grid that is here: all of it, unless the job is tiled.
+  Region window() const {
+    if (window_) return *window_;
+    return {{0, static_cast<std::uint64_t>(shape_.at(0))},
+            {0, static_cast<std::uint64_t>(shape_.at(1))}};
+  }
 
   std::size_t size() const {
     std::size_t elements = 1;
@@ -39,6 +48,7 @@ class Buffer {
   }
 
   bool is_dense() const {
+    if (window_) return true;
     auto stride = static_cast<std::int64_t>(size_of(dtype_));
     for (std::size_t axis = shape_.size(); axis-- > 0; stride *= shape_[axis]) {
       if (shape_[axis] > 1 && strides_[axis] != stride) return size() == 0;
@@ -71,6 +81,7 @@ class Buffer {
   Shape shape_;
   Shape strides_;
   void* data_;
+  std::optional<Region> window_;
 };
 
 class Value {
@@ -161,6 +172,10 @@ class Output : public Value {
   template <class T>
   void set_attribute(const std::string& buffer, const char* name, const T& value) const {
     set(buffer.c_str(), name, value);
+  }
+
+  void remove_attribute(const char* name) const {
+    check(host->set_attribute(call(), output_, nullptr, name, nullptr));
   }
 
   template <class T>
