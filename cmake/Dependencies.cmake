@@ -1,5 +1,6 @@
 # Third-party libraries. Most come from the system. laz-perf, Highway and cpp-httplib come from the
-# conda-forge packages that tools/setup puts in .deps/native, or else from their pinned sources.
+# conda-forge packages that tools/setup puts in .deps/native, or else from their pinned sources. The
+# image codecs come from there too, or else from the system.
 
 list(APPEND CMAKE_PREFIX_PATH "${PROJECT_SOURCE_DIR}/.deps/native")
 
@@ -9,8 +10,44 @@ find_package(fmt 8 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
+find_package(PNG REQUIRED)
+find_package(ZLIB REQUIRED)
+
+# Programs and modules look for libraries in lib/, in the build folder as in the bundle.
+function(_onepath_copy_library file)
+  string(REGEX REPLACE "\\.so[.0-9]*$" ".so*" pattern "${file}")
+  file(GLOB names "${pattern}")
+  file(COPY ${names} DESTINATION "${PROJECT_BINARY_DIR}/lib" PATTERN "*.a" EXCLUDE)
+endfunction()
+
+# _onepath_find_library(NAME HEADER [REQUIRED] [HINTS prefix...]) makes the target found::NAME, if
+# there is such a library. Nothing is cached, so one that tools/setup adds later is picked up.
+function(_onepath_find_library name header)
+  find_path(headers "${header}" PATH_SUFFIXES include NO_CACHE ${ARGN})
+  find_library(file ${name} PATH_SUFFIXES lib lib64 NO_CACHE ${ARGN})
+  if(headers AND file)
+    add_library(found::${name} SHARED IMPORTED)
+    set_target_properties(found::${name} PROPERTIES
+      IMPORTED_LOCATION "${file}" INTERFACE_INCLUDE_DIRECTORIES "${headers}")
+    _onepath_copy_library("${file}")
+  endif()
+endfunction()
+
+_onepath_find_library(isal isa-l/igzip_lib.h REQUIRED)
+_onepath_find_library(jpeg jpeglib.h REQUIRED)
+_onepath_find_library(webp webp/decode.h REQUIRED)
+_onepath_find_library(webpdemux webp/demux.h REQUIRED)
+_onepath_find_library(webpmux webp/mux.h REQUIRED)
+_onepath_find_library(tiff tiffio.h)
+# What conda-forge's builds of those need in turn.
+foreach(name deflate Lerc lzma sharpyuv zstd)
+  _onepath_copy_library("${PROJECT_SOURCE_DIR}/.deps/native/lib/lib${name}.so")
+endforeach()
+
+if(ONEPATH_CUDA)
+  file(GLOB conda_nvjpeg "${PROJECT_SOURCE_DIR}/.deps/nvjpeg/targets/*")
+  _onepath_find_library(nvjpeg nvjpeg.h HINTS "${CUDAToolkit_LIBRARY_DIR}/.." ${conda_nvjpeg})
+endif()
 
 include(FetchContent)
 
@@ -61,13 +98,10 @@ endif()
 add_library(onepath_httplib INTERFACE)
 target_include_directories(onepath_httplib SYSTEM INTERFACE "${HTTPLIB_FOLDER}")
 
-# Programs and modules look for libraries in lib/, in the build folder as in the bundle.
 foreach(library LAZPERF::lazperf hwy::hwy)
   get_target_property(imported ${library} IMPORTED)
   if(imported)
     get_target_property(file ${library} LOCATION)
-    string(REGEX REPLACE "\\.so[.0-9]*$" ".so*" pattern "${file}")
-    file(GLOB names "${pattern}")
-    file(COPY ${names} DESTINATION "${PROJECT_BINARY_DIR}/lib" PATTERN "*.a" EXCLUDE)
+    _onepath_copy_library("${file}")
   endif()
 endforeach()

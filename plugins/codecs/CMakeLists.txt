@@ -1,5 +1,12 @@
 # File formats. These libraries depend on neither the engine nor the SDK.
 
+add_library(onepath_files STATIC files/appender.cpp files/bytes.cpp files/cursor.cpp files/file.cpp)
+target_include_directories(onepath_files PUBLIC .)
+target_link_libraries(onepath_files PUBLIC fmt::fmt)
+
+add_library(onepath_geo STATIC geo/keys.cpp geo/world_file.cpp)
+target_link_libraries(onepath_geo PUBLIC onepath_files)
+
 add_library(onepath_las STATIC
   las/byte_coder.cpp
   las/bytes.cpp
@@ -10,8 +17,6 @@ add_library(onepath_las STATIC
   las/extra_bytes.cpp
   las/extra_layers.cpp
   las/fields.cpp
-  las/file.cpp
-  las/geo_keys.cpp
   las/header.cpp
   las/layers.cpp
   las/laz_record.cpp
@@ -21,9 +26,41 @@ add_library(onepath_las STATIC
   las/vlr_list.cpp
   las/wkt.cpp
   las/writer.cpp)
-target_include_directories(onepath_las PUBLIC .)
-target_link_libraries(onepath_las PRIVATE LAZPERF::lazperf fmt::fmt)
+target_link_libraries(onepath_las PUBLIC onepath_geo PRIVATE LAZPERF::lazperf)
 
-add_library(onepath_png STATIC png/encoder.cpp)
-target_include_directories(onepath_png PUBLIC .)
-target_link_libraries(onepath_png PRIVATE PkgConfig::libdeflate)
+add_library(onepath_npy STATIC npy/header.cpp)
+target_link_libraries(onepath_npy PUBLIC onepath_files)
+
+add_library(onepath_raster STATIC raster/exif.cpp raster/orientation.cpp raster/samples.cpp)
+target_link_libraries(onepath_raster PUBLIC onepath_geo)
+
+add_library(onepath_npy_image STATIC npy/image.cpp)
+target_link_libraries(onepath_npy_image PUBLIC onepath_npy onepath_raster)
+
+add_library(onepath_jpeg STATIC jpeg/decoder.cpp jpeg/encoder.cpp jpeg/library.cpp jpeg/segments.cpp)
+target_link_libraries(onepath_jpeg PUBLIC onepath_raster PRIVATE found::jpeg)
+
+add_library(onepath_png STATIC png/decoder.cpp png/deflate.cpp png/encoder.cpp png/filter.cpp)
+target_link_libraries(onepath_png PUBLIC onepath_raster PRIVATE found::isal PNG::PNG ZLIB::ZLIB)
+
+add_library(onepath_pnm STATIC pnm/decoder.cpp pnm/encoder.cpp)
+target_link_libraries(onepath_pnm PUBLIC onepath_raster)
+
+add_library(onepath_webp STATIC webp/decoder.cpp webp/encoder.cpp)
+target_link_libraries(onepath_webp
+  PUBLIC onepath_raster PRIVATE found::webp found::webpdemux found::webpmux)
+
+# Before 4.5, libtiff reports errors only through handlers that the whole process shares.
+if(TARGET found::tiff)
+  get_target_property(headers found::tiff INTERFACE_INCLUDE_DIRECTORIES)
+  file(STRINGS "${headers}/tiffio.h" has_own_handlers REGEX TIFFClientOpenExt)
+endif()
+if(has_own_handlers)
+  add_library(onepath_tiff STATIC
+    tiff/blocks.cpp tiff/colours.cpp tiff/decoder.cpp tiff/encoder.cpp tiff/handle.cpp tiff/tags.cpp)
+  target_link_libraries(onepath_tiff PRIVATE found::tiff)
+else()
+  message(WARNING "No libtiff 4.5 or later: building without TIFF")
+  add_library(onepath_tiff STATIC tiff/missing.cpp)
+endif()
+target_link_libraries(onepath_tiff PUBLIC onepath_raster)

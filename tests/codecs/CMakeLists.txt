@@ -10,6 +10,3 @@ onepath_add_suite(las DATA
     public_files_test.cpp
     writer_test.cpp
   LIBRARIES onepath_las LAZPERF::lazperf Threads::Threads)
-
-find_package(PNG REQUIRED)
-onepath_add_suite(png SOURCES png_test.cpp LIBRARIES onepath_png PNG::PNG)

@@ -1,27 +1,16 @@
 // Packed little-endian values and zero-padded text, as LAS stores them.
 #pragma once
 
-#include <algorithm>
 #include <array>
-#include <bit>
-#include <cstddef>
-#include <cstring>
-#include <span>
-#include <string_view>
-#include <vector>
+
+#include "files/bytes.hpp"
 
 namespace onepath::las {
 
-static_assert(std::endian::native == std::endian::little, "values are copied, not swapped");
-
-using Bytes = std::vector<std::byte>;
-
-template <class T>
-T load(const std::byte* at) {
-  T value;
-  std::memcpy(&value, at, sizeof value);
-  return value;
-}
+using codec::as_text;
+using codec::Bytes;
+using codec::load;
+using codec::unpadded;
 
 // Takes values from the front of a buffer. It is called as Packer is, so that one function
 // template can list a structure's members for both directions.
@@ -57,15 +46,6 @@ class Packer {
  private:
   Bytes& bytes_;
 };
-
-// The text up to the first zero, if there is one.
-inline std::string_view unpadded(std::span<const char> text) {
-  return {text.begin(), std::find(text.begin(), text.end(), '\0')};
-}
-
-inline std::string_view as_text(std::span<const std::byte> bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
 
 template <std::size_t size>
 std::array<char, size> padded(std::string_view text) {

@@ -7,7 +7,7 @@
 #include <lazperf/lazperf.hpp>
 #include <utility>
 
-#include "las/fail.hpp"
+#include "las/error.hpp"
 #include "las/point_format.hpp"
 
 namespace onepath::las {

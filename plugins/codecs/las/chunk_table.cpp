@@ -6,7 +6,7 @@
 #include <lazperf/lazperf.hpp>
 
 #include "las/coded_stream.hpp"
-#include "las/fail.hpp"
+#include "las/error.hpp"
 #include "las/layers.hpp"
 #include "las/laz_record.hpp"
 #include "las/point_format.hpp"

@@ -3,9 +3,9 @@
 
 #include <utility>
 
+#include "geo/keys.hpp"
 #include "las/bytes.hpp"
 #include "las/extra_bytes.hpp"
-#include "las/geo_keys.hpp"
 #include "las/header.hpp"
 #include "las/point_format.hpp"
 #include "las/wkt.hpp"
@@ -78,7 +78,7 @@ Crs Envelope::crs() const {
   };
   std::optional<Crs> wkt = wkt_of(projection);
   if (!wkt) wkt = wkt_of("liblas");
-  const std::optional<Crs> keys = crs_from_geo_keys(
+  const std::optional<Crs> keys = codec::crs_from_geo_keys(
       payload(*this, projection, geo_keys_id), as_text(payload(*this, projection, geo_strings_id)));
 
   // Keys with no EPSG code say less than text does, whichever the header prefers.

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "geo/crs.hpp"
 #include "las/fields.hpp"
 
 namespace onepath::las {
@@ -32,11 +33,7 @@ struct Vlr {
   std::span<const std::byte> bytes() const;  // empty where the payload is not loaded
 };
 
-struct Crs {
-  std::string name;         // empty where the file declares no CRS
-  std::optional<int> epsg;  // of the horizontal part
-  bool in_degrees = false;
-};
+using codec::Crs;
 
 struct Version {
   std::uint8_t major = 1;

@@ -1,14 +1,11 @@
-// What the LAS codec throws.
+// The LAS codec fails as the others do.
 #pragma once
 
-#include <stdexcept>
+#include "files/fail.hpp"
 
 namespace onepath::las {
 
-// The message is one line that names the cause. It leaves out the file name, which callers add.
-class Error : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
+using codec::Error;
+using codec::fail;
 
 }  // namespace onepath::las

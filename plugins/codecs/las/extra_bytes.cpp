@@ -9,7 +9,7 @@
 #include <string>
 
 #include "las/bytes.hpp"
-#include "las/fail.hpp"
+#include "las/error.hpp"
 #include "las/point_format.hpp"
 
 namespace onepath::las {

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <type_traits>
 
-#include "las/fail.hpp"
+#include "las/error.hpp"
 
 namespace onepath::las {
 namespace {

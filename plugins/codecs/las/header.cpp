@@ -5,7 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#include "las/fail.hpp"
+#include "las/error.hpp"
 #include "las/point_format.hpp"
 
 namespace onepath::las {

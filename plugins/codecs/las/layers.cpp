@@ -7,7 +7,7 @@
 
 #include "las/bytes.hpp"
 #include "las/coded_stream.hpp"
-#include "las/fail.hpp"
+#include "las/error.hpp"
 #include "las/point_format.hpp"
 
 namespace onepath::las {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "las/bytes.hpp"
-#include "las/fail.hpp"
+#include "las/error.hpp"
 #include "las/point_format.hpp"
 
 namespace onepath::las {

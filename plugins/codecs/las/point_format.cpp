@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <iterator>
 
-#include "las/fail.hpp"
+#include "las/error.hpp"
 
 namespace onepath::las {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "las/chunk_codec.hpp"
 #include "las/chunk_table.hpp"
-#include "las/fail.hpp"
+#include "las/error.hpp"
 #include "las/file.hpp"
 #include "las/header.hpp"
 #include "las/point_format.hpp"

@@ -7,7 +7,7 @@
 #include <map>
 #include <string_view>
 
-#include "las/fail.hpp"
+#include "las/error.hpp"
 #include "las/point_format.hpp"
 
 namespace onepath::las {

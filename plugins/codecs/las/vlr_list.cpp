@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <memory>
 
+#include "las/error.hpp"
 #include "las/extra_bytes.hpp"
-#include "las/fail.hpp"
 #include "las/point_format.hpp"
 
 namespace onepath::las {

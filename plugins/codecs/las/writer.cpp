@@ -11,7 +11,7 @@
 #include "las/chunk_appender.hpp"
 #include "las/chunk_codec.hpp"
 #include "las/chunk_table.hpp"
-#include "las/fail.hpp"
+#include "las/error.hpp"
 #include "las/header.hpp"
 #include "las/laz_record.hpp"
 #include "las/record_assembler.hpp"

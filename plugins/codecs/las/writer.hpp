@@ -11,7 +11,7 @@
 #include "las/envelope.hpp"
 #include "las/error.hpp"
 #include "las/fields.hpp"
-#include "las/parallel_for.hpp"
+#include "las/file.hpp"
 
 namespace onepath::las {
 

@@ -1,98 +1,99 @@
-// Filters each row against the one above, and deflates the image in one call.
+// Strips of rows are filtered and deflated apart, and each becomes an IDAT chunk. The zlib stream's
+// header and its end are chunks of their own.
 #include "png/encoder.hpp"
 
-#include <libdeflate.h>
+#include <isa-l/crc.h>
+#include <zlib.h>
 
-#include <algorithm>
-#include <functional>
-#include <memory>
-#include <new>
-#include <stdexcept>
-#include <string_view>
+#include "files/appender.hpp"
+#include "files/error.hpp"
+#include "png/deflate.hpp"
+#include "png/filter.hpp"
 
-namespace onepath::png {
+namespace onepath::codec::png {
 namespace {
 
-using Bytes = std::vector<std::byte>;
+using namespace std::string_view_literals;
 
-constexpr std::string_view signature = "\x89PNG\r\n\x1a\n";
-constexpr std::uint32_t max_number = 0x7fffffff;  // of a width, a height or a chunk's length
+constexpr std::size_t strip_bytes = 256 << 10;
+constexpr std::size_t most_in_a_chunk = 0x7fffffff;
 constexpr std::uint8_t colour_types[] = {0, 4, 2, 6};
-constexpr std::uint8_t up_filter = 2;
-constexpr int fastest_level = 1;
+constexpr std::string_view zlib_header = "\x78\x01";
+constexpr std::string_view last_empty_block = "\x03\0"sv;
 
-void append_text(Bytes& out, std::string_view text) {
-  for (const char letter : text) out.push_back(static_cast<std::byte>(letter));
+// The caller appends the content, and then seals the chunk.
+Bytes open_chunk(std::string_view type, ByteView content = {}) {
+  Bytes chunk(4);
+  append(chunk, bytes_of(type));
+  append(chunk, content);
+  return chunk;
 }
 
-void append_big_endian(Bytes& out, std::uint32_t value) {
-  for (int shift = 24; shift >= 0; shift -= 8)
-    out.push_back(static_cast<std::byte>(value >> shift));
+Bytes sealed(Bytes chunk) {
+  if (chunk.size() - 8 > most_in_a_chunk) throw Error("a row is too long for PNG; write .tif");
+  store_big_endian(std::span(chunk).first(4), static_cast<std::uint32_t>(chunk.size() - 8));
+  append_big_endian(chunk, crc32_gzip_refl(0, octets(&chunk[4]), chunk.size() - 4), 4);
+  return chunk;
 }
 
-void append_chunk(Bytes& out, std::string_view type, std::span<const std::byte> content) {
-  append_big_endian(out, static_cast<std::uint32_t>(content.size()));
-  const std::size_t start = out.size();
-  append_text(out, type);
-  out.insert(out.end(), content.begin(), content.end());
-  append_big_endian(out, libdeflate_crc32(0, &out[start], out.size() - start));
+Bytes header_chunk(const Raster& raster) {
+  Bytes chunk = open_chunk("IHDR");
+  append_big_endian(chunk, static_cast<std::uint32_t>(raster.width), 4);
+  append_big_endian(chunk, static_cast<std::uint32_t>(raster.height), 4);
+  chunk.push_back(static_cast<std::byte>(raster.type.size * 8));
+  chunk.push_back(std::byte{colour_types[raster.channels - 1]});
+  append_big_endian(chunk, 0, 3);  // deflate, the standard filters, no interlacing
+  return sealed(std::move(chunk));
 }
 
-std::vector<std::uint8_t> filter_rows(std::span<const std::uint8_t> pixels, std::size_t height) {
-  const std::size_t stride = pixels.size() / height;
-  std::vector<std::uint8_t> filtered(pixels.size() + height);
-  const std::vector<std::uint8_t> zeros(stride);
-  const std::uint8_t* above = zeros.data();
-  for (std::size_t y = 0; y < height; ++y) {
-    const std::uint8_t* row = &pixels[y * stride];
-    std::uint8_t* out = &filtered[y * (stride + 1)];
-    out[0] = up_filter;
-    std::transform(row, row + stride, above, out + 1, std::minus<>());
-    above = row;
+Bytes end_stream(Bytes chunk, std::uint32_t checksum) {
+  append(chunk, bytes_of(last_empty_block));
+  append_big_endian(chunk, checksum, 4);
+  return sealed(std::move(chunk));
+}
+
+Bytes profile_chunk(ByteView profile) {
+  Bytes chunk = open_chunk("iCCP", bytes_of("ICC profile\0\0"sv));
+  append(chunk, bytes_of(zlib_header));
+  const std::uint32_t checksum = deflate_piece(profile, 1, chunk);
+  return end_stream(std::move(chunk), checksum);
+}
+
+// Gives the checksum of the filtered rows.
+std::uint32_t write_strips(const Encoding& task, const Sink& sink) {
+  const Strips strips = Strips::of_bytes(task.raster, strip_bytes);
+  std::vector<std::uint32_t> checksums(strips.count());
+  const auto make = [&](std::size_t strip) {
+    Bytes chunk = open_chunk("IDAT");
+    checksums[strip] = deflate_piece(filter_rows(task, strips.top(strip), strips.rows(strip)),
+                                     task.settings.level, chunk);
+    return sealed(std::move(chunk));
+  };
+  write_in_order(strips.count(), task.parallel_for, make, sink);
+  uLong whole = 1;
+  for (std::size_t strip = 0; strip < strips.count(); ++strip) {
+    const std::size_t length = strips.rows(strip) * (task.raster.row_bytes() + 1);
+    whole = adler32_combine(whole, checksums[strip], static_cast<z_off_t>(length));
   }
-  return filtered;
-}
-
-Bytes deflate(std::span<const std::uint8_t> data) {
-  const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
-      libdeflate_alloc_compressor(fastest_level), libdeflate_free_compressor);
-  if (!compressor) throw std::bad_alloc();
-  // With room for the bound, compression cannot fail.
-  Bytes out(libdeflate_zlib_compress_bound(compressor.get(), data.size()));
-  out.resize(
-      libdeflate_zlib_compress(compressor.get(), data.data(), data.size(), out.data(), out.size()));
-  return out;
+  return static_cast<std::uint32_t>(whole);
 }
 
 }  // namespace
 
-Bytes encode(std::span<const std::uint8_t> pixels, std::uint32_t width, std::uint32_t height,
-             int channels) {
-  if (channels < 1 || channels > 4) throw std::invalid_argument("a PNG has 1 to 4 channels");
-  if (std::min(width, height) == 0 || std::max(width, height) > max_number) {
-    throw std::invalid_argument("a PNG has 1 to 2147483647 pixels a side");
-  }
-  if (pixels.size() != std::uint64_t{width} * height * static_cast<unsigned>(channels)) {
-    throw std::invalid_argument("the pixels do not match the width, height and channels");
-  }
+void encode(const Encoding& task, const OutputFile& file) {
+  const Metadata& metadata = task.metadata;
+  Bytes head;
+  append(head, bytes_of("\x89PNG\r\n\x1a\n"));
+  append(head, header_chunk(task.raster));
+  if (!metadata.icc.empty()) append(head, profile_chunk(metadata.icc));
+  if (!metadata.exif.empty()) append(head, sealed(open_chunk("eXIf", metadata.exif)));
+  append(head, sealed(open_chunk("IDAT", bytes_of(zlib_header))));
 
-  Bytes header;
-  append_big_endian(header, width);
-  append_big_endian(header, height);
-  header.push_back(std::byte{8});  // bits a sample
-  header.push_back(std::byte{colour_types[channels - 1]});
-  header.resize(header.size() + 3);  // deflate, the standard filters, no interlacing
-
-  const Bytes stream = deflate(filter_rows(pixels, height));
-  Bytes out;
-  out.reserve(stream.size() + 128);
-  append_text(out, signature);
-  append_chunk(out, "IHDR", header);
-  for (std::size_t at = 0; at < stream.size(); at += max_number) {
-    append_chunk(out, "IDAT", {&stream[at], std::min<std::size_t>(max_number, stream.size() - at)});
-  }
-  append_chunk(out, "IEND", {});
-  return out;
+  const Sink sink = appender(file);
+  sink(head);
+  Bytes tail = end_stream(open_chunk("IDAT"), write_strips(task, sink));
+  append(tail, sealed(open_chunk("IEND")));
+  sink(tail);
 }
 
-}  // namespace onepath::png
+}  // namespace onepath::codec::png

@@ -1,16 +1,11 @@
-// A PNG encoder that favours speed over size.
+// Writes PNG, by default favouring speed over size.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <vector>
+#include "raster/encoding.hpp"
 
-namespace onepath::png {
+namespace onepath::codec::png {
 
-// `pixels` holds dense rows, top first, of grey, grey and alpha, RGB or RGBA (1 to 4 channels).
-// Throws std::invalid_argument if the image is empty or the sizes disagree.
-std::vector<std::byte> encode(std::span<const std::uint8_t> pixels, std::uint32_t width,
-                              std::uint32_t height, int channels);
+// For uint8 or uint16: grey, grey and alpha, RGB or RGBA.
+void encode(const Encoding& task, const OutputFile& file);
 
-}  // namespace onepath::png
+}  // namespace onepath::codec::png

@@ -10,7 +10,7 @@
 #include <array>
 
 #include "las/envelope.hpp"
-#include "las/parallel_for.hpp"
+#include "las/file.hpp"
 
 namespace onepath::points {
 

@@ -1,9 +1,9 @@
 // points.render
 #include <array>
 #include <cmath>
-#include <fstream>
 #include <functional>
 
+#include "io/las_cloud.hpp"
 #include "png/encoder.hpp"
 #include "render/column.hpp"
 #include "render/top_view.hpp"
@@ -149,12 +149,12 @@ struct Render {
     run.set_result("width", view.width);
     run.set_result("height", view.height);
 
-    const std::vector<std::byte> encoded = png::encode(pixels, view.width, view.height, 4);
-    std::ofstream file(run.path(), std::ios::binary);
-    file.write(reinterpret_cast<const char*>(encoded.data()),
-               static_cast<std::streamsize>(encoded.size()));
+    codec::OutputFile file(run.path());
+    codec::png::encode({{codec::uint8, view.width, view.height, 4, true},
+                        std::as_bytes(std::span(pixels)).data(),
+                        codec_threads(run)},
+                       file);
     file.close();
-    if (!file) throw std::system_error(errno, std::generic_category(), "cannot write");
   }
 };
 

@@ -1,17 +1,12 @@
 // Looks up the few GeoTIFF keys that name a CRS.
-#include "las/geo_keys.hpp"
+#include "geo/keys.hpp"
 
-#include <algorithm>
-#include <cstdint>
-#include <string>
-
-#include "las/bytes.hpp"
-
-namespace onepath::las {
+namespace onepath::codec {
 namespace {
 
 enum Key : std::uint16_t {
   model_type = 1024,
+  raster_type = 1025,
   citation = 1026,
   geographic_code = 2048,
   geographic_citation = 2049,
@@ -21,6 +16,8 @@ enum Key : std::uint16_t {
 
 constexpr int geographic_model = 2;
 constexpr int projected_model = 1;
+constexpr int area_raster = 1;
+constexpr int point_raster = 2;
 constexpr int user_defined = 32767;
 constexpr std::uint16_t in_entry = 0;
 constexpr std::uint16_t in_strings = 34737;
@@ -30,7 +27,7 @@ struct Entry {
 };
 
 // The directory starts with one entry's worth of header, whose value counts the others.
-Entry find(std::span<const std::byte> directory, Key key, std::uint16_t location) {
+Entry find(ByteView directory, Key key, std::uint16_t location) {
   const std::size_t room = directory.size() / sizeof(Entry);
   for (std::size_t i = 1; i < room && i <= load<Entry>(directory.data()).value; ++i) {
     const auto entry = load<Entry>(&directory[i * sizeof(Entry)]);
@@ -43,8 +40,25 @@ bool is_epsg(int code) { return code > 0 && code < user_defined; }
 
 }  // namespace
 
-std::optional<Crs> crs_from_geo_keys(std::span<const std::byte> directory,
-                                     std::string_view strings) {
+GeoKeys GeoKeys::for_epsg(int code, bool in_degrees) {
+  if (!is_epsg(code)) return {};
+  const auto key = [](Key name, int value) {
+    return Entry{name, in_entry, 1, static_cast<std::uint16_t>(value)};
+  };
+  const Entry entries[] = {{1, 1, 0, 3},
+                           key(model_type, in_degrees ? geographic_model : projected_model),
+                           key(raster_type, area_raster),
+                           key(in_degrees ? geographic_code : projected_code, code)};
+  GeoKeys keys;
+  append(keys.directory, std::as_bytes(std::span(entries)));
+  return keys;
+}
+
+bool GeoKeys::pixel_is_point() const {
+  return find(directory, raster_type, in_entry).value == point_raster;
+}
+
+std::optional<Crs> crs_from_geo_keys(ByteView directory, std::string_view strings) {
   const auto number = [&](Key key) -> int { return find(directory, key, in_entry).value; };
   const auto text = [&](Key key) {
     const Entry entry = find(directory, key, in_strings);
@@ -69,4 +83,4 @@ std::optional<Crs> crs_from_geo_keys(std::span<const std::byte> directory,
   return crs;
 }
 
-}  // namespace onepath::las
+}  // namespace onepath::codec

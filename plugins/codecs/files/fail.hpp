@@ -5,13 +5,13 @@
 
 #include <utility>
 
-#include "las/error.hpp"
+#include "files/error.hpp"
 
-namespace onepath::las {
+namespace onepath::codec {
 
 template <class... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
   throw Error(fmt::format(format, std::forward<Args>(args)...));
 }
 
-}  // namespace onepath::las
+}  // namespace onepath::codec

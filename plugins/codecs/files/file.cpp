@@ -1,5 +1,5 @@
 // Positioned reads and writes over POSIX descriptors, with every status checked.
-#include "las/file.hpp"
+#include "files/file.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -9,9 +9,9 @@
 #include <system_error>
 #include <utility>
 
-#include "las/fail.hpp"
+#include "files/fail.hpp"
 
-namespace onepath::las {
+namespace onepath::codec {
 namespace {
 
 [[noreturn]] void fail_to(const char* action, int code = errno) {
@@ -21,7 +21,7 @@ namespace {
 }  // namespace
 
 // O_NONBLOCK keeps a named pipe from hanging the call, and has no effect on a regular file.
-InputFile::InputFile(const std::filesystem::path& path)
+InputFile::InputFile(const std::string& path)
     : descriptor_(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
   if (descriptor_ < 0) fail_to("open");
   struct stat status {};
@@ -45,16 +45,20 @@ void InputFile::read_into(std::uint64_t offset, std::span<std::byte> out) const 
   }
 }
 
-Bytes InputFile::read(std::uint64_t offset, std::uint64_t length) const {
+void InputFile::require(std::uint64_t offset, std::uint64_t length) const {
   if (!holds(offset, length)) {
     fail("truncated: {} bytes are needed at byte {}, but the file has {}", length, offset, size_);
   }
+}
+
+Bytes InputFile::read(std::uint64_t offset, std::uint64_t length) const {
+  require(offset, length);
   Bytes bytes(length);
   read_into(offset, bytes);
   return bytes;
 }
 
-OutputFile::OutputFile(const std::filesystem::path& path)
+OutputFile::OutputFile(const std::string& path)
     : descriptor_(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)) {
   if (descriptor_ < 0) fail_to("create");
 }
@@ -78,4 +82,4 @@ void OutputFile::close() {
   if (::close(std::exchange(descriptor_, -1)) != 0) fail_to("write");
 }
 
-}  // namespace onepath::las
+}  // namespace onepath::codec

@@ -1,0 +1,15 @@
+// What a file says of its coordinate reference system.
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace onepath::codec {
+
+struct Crs {
+  std::string name;         // empty where the file declares no CRS
+  std::optional<int> epsg;  // of the horizontal part
+  bool in_degrees = false;
+};
+
+}  // namespace onepath::codec

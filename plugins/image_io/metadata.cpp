@@ -1,0 +1,69 @@
+#include "image_io/metadata.hpp"
+
+#include "image_io/codec_terms.hpp"
+#include "raster/orientation.hpp"
+
+namespace onepath::image {
+namespace {
+
+constexpr const char* header_attachment = "@image_header";
+
+std::optional<codec::Crs> crs_of(const codec::GeoKeys& keys) {
+  return codec::crs_from_geo_keys(keys.directory, keys.strings);
+}
+
+}  // namespace
+
+void set_attributes(const Output& image, const codec::ImageHeader& header) {
+  const codec::Metadata& metadata = header.metadata;
+  image.set_attribute("alpha", header.raster.alpha);
+  if (!metadata.icc.empty()) image.set_attribute("icc", true);
+  if (metadata.nodata) image.set_attribute("nodata", *metadata.nodata);
+  if (metadata.geotransform) {
+    const auto g = upright_transform(*metadata.geotransform, header.raster, header.orientation);
+    image.set_attribute("geotransform", std::vector(g.begin(), g.end()));
+  }
+  if (const auto crs = crs_of(metadata.geo_keys)) {
+    image.set_attribute("crs", crs->name);
+    if (crs->epsg) image.set_attribute("epsg", *crs->epsg);
+    image.set_attribute("degrees", crs->in_degrees);
+  }
+}
+
+void attach_metadata(const Output& image, codec::ImageHeader header) {
+  const std::size_t bytes = header.metadata.icc.size() + header.metadata.exif.size();
+  image.attach(header_attachment, std::make_unique<codec::ImageHeader>(std::move(header)), bytes);
+}
+
+codec::Metadata metadata_of(const Value& image) {
+  codec::Metadata metadata;
+  if (const auto* read = image.attachment<codec::ImageHeader>(header_attachment)) {
+    metadata = read->metadata;
+    const codec::Raster now = raster_of(image);
+    if (now.type != read->raster.type || now.channels != read->raster.channels) {
+      metadata.gdal_items.clear();
+    }
+  }
+  if (!image.attribute<bool>("icc").value_or(false)) metadata.icc.clear();
+  metadata.nodata = nodata(image);
+  metadata.geotransform.reset();
+  if (const auto g = image.attribute<std::vector<double>>("geotransform")) {
+    if (g->size() != 6) throw Error("the attribute 'geotransform' must have six numbers");
+    std::copy(g->begin(), g->end(), metadata.geotransform.emplace().begin());
+  } else {
+    metadata.geo_keys = {};  // a CRS alone would place the image at the map's origin
+  }
+  const auto epsg = image.attribute<int>("epsg");
+  if (epsg && metadata.geotransform && !crs_of(metadata.geo_keys)) {
+    metadata.geo_keys =
+        codec::GeoKeys::for_epsg(*epsg, image.attribute<bool>("degrees").value_or(false));
+  }
+  return metadata;
+}
+
+bool has_metadata(const Value& image) {
+  return image.attribute<bool>("icc").value_or(false) || nodata(image) ||
+         image.attribute<std::vector<double>>("geotransform");
+}
+
+}  // namespace onepath::image
