@@ -58,7 +58,7 @@ endif()
 if(has_own_handlers)
   add_library(onepath_tiff STATIC
     tiff/blocks.cpp tiff/colours.cpp tiff/decoder.cpp tiff/encoder.cpp tiff/handle.cpp tiff/tags.cpp)
-  target_link_libraries(onepath_tiff PRIVATE found::tiff)
+  target_link_libraries(onepath_tiff PRIVATE found::isal found::tiff)
 else()
   message(WARNING "No libtiff 4.5 or later: building without TIFF")
   add_library(onepath_tiff STATIC tiff/missing.cpp)

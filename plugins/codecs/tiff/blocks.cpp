@@ -1,5 +1,7 @@
 #include "tiff/blocks.hpp"
 
+#include <isa-l/igzip_lib.h>
+
 #include <cmath>
 
 #include "files/fail.hpp"
@@ -33,6 +35,34 @@ void fill(std::span<std::byte> block, NumberType type, double value) {
     store(sample, value);
   }
   copy_spaced(sample, 0, block.data(), type.size, block.size() / type.size, type.size);
+}
+
+// libtiff stops inflating once it has enough bytes, and so misses half of all damage.
+void verify_deflate(const Handle& tiff, const InputFile& file, std::uint64_t offset,
+                    std::uint64_t length) {
+  const auto compression = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION);
+  if (compression != COMPRESSION_ADOBE_DEFLATE && compression != COMPRESSION_DEFLATE) return;
+  if (tiff.field<std::uint16_t>(TIFFTAG_FILLORDER) != FILLORDER_MSB2LSB || length > UINT32_MAX)
+    return;
+  struct State {
+    inflate_state stream;
+    std::uint8_t discarded[256 << 10];
+  };
+  Bytes deflated = file.read(offset, length);
+  const auto state = std::make_unique_for_overwrite<State>();
+  inflate_state& stream = state->stream;
+  isal_inflate_init(&stream);
+  stream.crc_flag = ISAL_ZLIB;
+  stream.next_in = octets(deflated.data());
+  stream.avail_in = static_cast<std::uint32_t>(length);
+  while (stream.block_state != ISAL_BLOCK_FINISH) {
+    stream.next_out = state->discarded;
+    stream.avail_out = sizeof state->discarded;
+    const bool is_sound = isal_inflate(&stream) == ISAL_DECOMP_OK;
+    if (!is_sound || (stream.avail_out > 0 && stream.block_state != ISAL_BLOCK_FINISH)) {
+      fail("damaged TIFF: the deflated data at byte {} is corrupt", offset);
+    }
+  }
 }
 
 // Decodes one block into `out`, which holds `rows` of its samples at their widened size.
@@ -100,6 +130,7 @@ void Blocks::read_band(const Handle& tiff, const InputFile& file, std::size_t ba
         fill(block, samples.type, missing);
       } else {
         file.require(offset, length);
+        verify_deflate(tiff, file, offset, length);
         read_block(*this, tiff, number, rows, block);
       }
       const std::size_t count = std::min(width, samples.width - column * width);
