@@ -23,13 +23,13 @@ endfunction()
 # _onepath_find_library(NAME HEADER [REQUIRED] [HINTS prefix...]) makes the target found::NAME, if
 # there is such a library. Nothing is cached, so one that tools/setup adds later is picked up.
 function(_onepath_find_library name header)
-  find_path(headers "${header}" PATH_SUFFIXES include NO_CACHE ${ARGN})
-  find_library(file ${name} PATH_SUFFIXES lib lib64 NO_CACHE ${ARGN})
-  if(headers AND file)
+  find_path(${name}_folder "${header}" PATH_SUFFIXES include NO_CACHE ${ARGN})
+  find_library(${name}_file ${name} PATH_SUFFIXES lib lib64 NO_CACHE ${ARGN})
+  if(${name}_folder AND ${name}_file)
     add_library(found::${name} SHARED IMPORTED)
     set_target_properties(found::${name} PROPERTIES
-      IMPORTED_LOCATION "${file}" INTERFACE_INCLUDE_DIRECTORIES "${headers}")
-    _onepath_copy_library("${file}")
+      IMPORTED_LOCATION "${${name}_file}" INTERFACE_INCLUDE_DIRECTORIES "${${name}_folder}")
+    _onepath_copy_library("${${name}_file}")
   endif()
 endfunction()
 

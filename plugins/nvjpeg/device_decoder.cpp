@@ -4,31 +4,24 @@ namespace onepath::image {
 
 DeviceDecoder::Engine::Engine(const Nvjpeg& library, Owned<nvjpegJpegDecoder_t> made)
     : decoder(std::move(made)),
-      pinned(library.make(
-          nvjpegBufferPinnedDestroy,
-          [&](auto* to) { return nvjpegBufferPinnedCreate(library.handle(), nullptr, to); })),
-      memory(library.make(
-          nvjpegBufferDeviceDestroy,
-          [&](auto* to) { return nvjpegBufferDeviceCreate(library.handle(), nullptr, to); })),
-      state(library.make(nvjpegJpegStateDestroy, [&](auto* to) {
-        return nvjpegDecoderStateCreate(library.handle(), decoder.get(), to);
-      })) {
+      pinned(library.make(nvjpegBufferPinnedCreate, nvjpegBufferPinnedDestroy, nullptr)),
+      memory(library.make(nvjpegBufferDeviceCreate, nvjpegBufferDeviceDestroy, nullptr)),
+      state(library.make(nvjpegDecoderStateCreate, nvjpegJpegStateDestroy, decoder.get())) {
   library.check(nvjpegStateAttachPinnedBuffer(state.get(), pinned.get()));
   library.check(nvjpegStateAttachDeviceBuffer(state.get(), memory.get()));
 }
 
 DeviceDecoder::DeviceDecoder(const Run& run)
     : library_(run),
-      parsed_(
-          library_.make(nvjpegJpegStreamDestroy,
-                        [&](auto* to) { return nvjpegJpegStreamCreate(library_.handle(), to); })),
-      parameters_(library_.make(nvjpegDecodeParamsDestroy, [&](auto* to) {
-        return nvjpegDecodeParamsCreate(library_.handle(), to);
-      })) {
+      parsed_(library_.make(nvjpegJpegStreamCreate, nvjpegJpegStreamDestroy)),
+      parameters_(library_.make(nvjpegDecodeParamsCreate, nvjpegDecodeParamsDestroy)) {
   nvjpegJpegDecoder_t made = nullptr;
-  if (nvjpegDecoderCreate(library_.handle(), NVJPEG_BACKEND_HARDWARE, &made) ==
-      NVJPEG_STATUS_SUCCESS) {
+  const nvjpegStatus_t status =
+      nvjpegDecoderCreate(library_.handle(), NVJPEG_BACKEND_HARDWARE, &made);
+  if (status == NVJPEG_STATUS_SUCCESS) {
     hardware_.emplace(library_, Owned<nvjpegJpegDecoder_t>(made, nvjpegDecoderDestroy));
+  } else {
+    static_cast<void>(cudaGetLastError());  // or a later launch would be blamed for it
   }
 }
 
@@ -40,9 +33,8 @@ DeviceDecoder::Engine& DeviceDecoder::engine_for_parsed() {
     if (objection == 0) return *hardware_;
   }
   if (!kernels_) {
-    kernels_.emplace(library_, library_.make(nvjpegDecoderDestroy, [&](auto* to) {
-      return nvjpegDecoderCreate(library_.handle(), NVJPEG_BACKEND_GPU_HYBRID, to);
-    }));
+    kernels_.emplace(library_, library_.make(nvjpegDecoderCreate, nvjpegDecoderDestroy,
+                                             NVJPEG_BACKEND_GPU_HYBRID));
   }
   return *kernels_;
 }

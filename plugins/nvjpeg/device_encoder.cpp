@@ -10,18 +10,20 @@ nvjpegChromaSubsampling_t subsampling_of(const codec::Raster& raster,
   return settings.chroma_step_y == 1 ? NVJPEG_CSS_422 : NVJPEG_CSS_420;
 }
 
+// The encoder's functions take their stream last.
+template <auto create>
+constexpr auto on_stream = [](nvjpegHandle_t library, cudaStream_t stream, auto* made) {
+  return create(library, made, stream);
+};
+
 }  // namespace
 
 DeviceEncoder::DeviceEncoder(const Run& run)
     : library_(run),
-      state_(library_.make(nvjpegEncoderStateDestroy,
-                           [&](auto* to) {
-                             return nvjpegEncoderStateCreate(library_.handle(), to,
-                                                             library_.stream());
-                           })),
-      parameters_(library_.make(nvjpegEncoderParamsDestroy, [&](auto* to) {
-        return nvjpegEncoderParamsCreate(library_.handle(), to, library_.stream());
-      })) {}
+      state_(library_.make(on_stream<nvjpegEncoderStateCreate>, nvjpegEncoderStateDestroy,
+                           library_.stream())),
+      parameters_(library_.make(on_stream<nvjpegEncoderParamsCreate>, nvjpegEncoderParamsDestroy,
+                                library_.stream())) {}
 
 void DeviceEncoder::configure(const codec::Raster& raster, const codec::Settings& settings) {
   nvjpegEncoderParams_t parameters = parameters_.get();

@@ -14,11 +14,12 @@ Nvjpeg::Nvjpeg(const Run& run) : stream_(static_cast<cudaStream_t>(run.stream())
   const std::lock_guard lock(mutex);
   handle_ = handles[device].lock();
   if (handle_) return;
-  handles[device] = handle_ = make(nvjpegDestroy, [](nvjpegHandle_t* made) {
-    // With interpolation, colours are as close to libjpeg's as nvJPEG gets.
-    const unsigned flags = NVJPEG_FLAGS_UPSAMPLING_WITH_INTERPOLATION;
-    return nvjpegCreateEx(NVJPEG_BACKEND_DEFAULT, nullptr, nullptr, flags, made);
-  });
+  // With interpolation, colours are as close to libjpeg's as nvJPEG gets.
+  const unsigned flags = NVJPEG_FLAGS_UPSAMPLING_WITH_INTERPOLATION;
+  nvjpegHandle_t made = nullptr;
+  check(nvjpegCreateEx(NVJPEG_BACKEND_DEFAULT, nullptr, nullptr, flags, &made));
+  handle_.reset(made, nvjpegDestroy);
+  handles[device] = handle_;
 }
 
 void Nvjpeg::wait() const { check_cuda(cudaStreamSynchronize(stream_), "run nvJPEG"); }

@@ -23,11 +23,12 @@ class Nvjpeg {
   void check(nvjpegStatus_t status) const;
   void wait() const;
 
-  // `create` takes the place for the new handle.
-  template <class Handle, class Create>
-  Owned<Handle> make(nvjpegStatus_t (*destroy)(Handle), Create create) const {
+  // For the functions of the form create(library, arguments..., &made).
+  template <class Handle, class Create, class... Arguments>
+  Owned<Handle> make(Create create, nvjpegStatus_t (*destroy)(Handle),
+                     Arguments... arguments) const {
     Handle made = nullptr;
-    check(create(&made));
+    check(create(handle(), arguments..., &made));
     return {made, destroy};
   }
 

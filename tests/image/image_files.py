@@ -4,6 +4,7 @@ import json
 import subprocess
 import zlib
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -73,6 +74,7 @@ def noise(*shape, dtype="uint8"):
     return random.integers(limits.min, limits.max, shape, dtype, endpoint=True)
 
 
+@cache
 def photo(height, width):
     """Smooth colours with some grain, which differ under every flip and turn."""
     y, x = np.mgrid[:height, :width]

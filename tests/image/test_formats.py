@@ -56,6 +56,12 @@ LOSSLESS = {
     "png": ("png", {}, images(["uint8", "uint16"], [1, 2, 3, 4]), as_gdal_reads),
     "png stored": ("png", {"level": 0}, images(["uint8"], [3]), as_pillow_reads),
     "png small": ("png", {"level": 9}, images(["uint8"], [3]), as_pillow_reads),
+    "png of few bytes": (
+        "png",
+        {},
+        images(["uint8"], [1], [(1, n) for n in range(12, 40)]),
+        as_pillow_reads,
+    ),
     "png of one long row": ("png", {}, images(["uint8"], [3], [(2, 800_000)]), as_pillow_reads),
     "tiff": ("tif", {}, images(TYPES, [1, 2, 3, 4, 7], SMALL), as_gdal_reads),
     "tiff strips": ("tiff", {}, images(["uint16"], [3]), tifffile.imread),
@@ -101,7 +107,7 @@ def test_jpeg_strips_give_the_pixels_of_one_pass(tmp_path, parameters):
     arrays = {
         "many strips.npy": photo(601, 4001),
         "grey.npy": photo(700, 500)[..., 0],
-        "wide.npy": photo(33, 32768),
+        "wide.npy": photo(17, 32768),
         "one.npy": photo(1, 1),
     }
     written = convert(

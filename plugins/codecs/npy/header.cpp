@@ -136,7 +136,10 @@ Header read_header(const InputFile& file) {
 
 std::string make_header(NumberType type, std::span<const std::size_t> shape) {
   std::string extents;
-  for (const std::size_t extent : shape) extents += fmt::format("{}, ", extent);
+  for (const std::size_t extent : shape) {
+    extents += fmt::format("{}{}", extents.empty() ? "" : ", ", extent);
+  }
+  if (shape.size() == 1) extents += ',';
   const std::string dictionary =
       fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}), }}",
                   type.size == 1 ? '|' : '<', static_cast<char>(type.kind), type.size, extents);

@@ -91,7 +91,8 @@ class PngDecoder : public Decoder {
   }
 
   void describe_raster() {
-    const auto& [png, info] = library_;
+    png_structp png = library_.png;
+    png_infop info = library_.info;
     const unsigned colour_type = png_get_color_type(png, info);
     const std::size_t bits = png_get_bit_depth(png, info);
     Raster& raster = header.raster;
@@ -104,7 +105,8 @@ class PngDecoder : public Decoder {
   }
 
   void read_metadata(const InputFile& file) {
-    const auto& [png, info] = library_;
+    png_structp png = library_.png;
+    png_infop info = library_.info;
     png_charp name = nullptr;
     png_bytep data = nullptr;
     png_uint_32 size = 0;

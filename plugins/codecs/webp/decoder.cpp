@@ -12,9 +12,9 @@ namespace {
 constexpr std::size_t riff_header_size = 12;
 constexpr std::size_t chunk_header_size = 8;
 
+// libwebp reports a damaged alpha plane as a lack of memory, so that status counts as damage.
 void check(VP8StatusCode status) {
   if (status == VP8_STATUS_OK) return;
-  if (status == VP8_STATUS_OUT_OF_MEMORY) throw std::bad_alloc();
   if (status == VP8_STATUS_NOT_ENOUGH_DATA) fail("truncated: the WebP ends before its image does");
   fail("damaged WebP: libwebp cannot decode it (status {})", static_cast<int>(status));
 }
