@@ -21,8 +21,9 @@ void Executor::run(const Path& proposed, const std::function<void(const Path&)>&
       recover_from(error);
     }
   }
-  for (StagedFile& file : files_) {
-    file.commit();
+  for (auto& entry : files_) {
+    StagedFile& file = entry.second;
+    charge_to_writer(context_, entry.first, [&] { file.commit(); });
     context_.log.edit([&](JobRecord& record) { record.outputs.push_back(file.path()); });
   }
 }
@@ -177,9 +178,13 @@ void Executor::run_in_chunks(Fleet& fleet, std::size_t room) {
 void Executor::write(const Pass& pass) {
   for (const std::size_t step : pass.writers) {
     try {
-      const std::string& file = context_.job.files[step];
-      run_on_host(plan_.call(step), file.empty() ? std::filesystem::path()
-                                                 : files_.emplace_back(file).temporary_path());
+      std::filesystem::path temporary;
+      if (const std::string& file = context_.job.files[step]; !file.empty()) {
+        charge_to_writer(context_, step, [&] {
+          temporary = files_.try_emplace(step, file).first->second.temporary_path();
+        });
+      }
+      run_on_host(plan_.call(step), temporary);
     } catch (const Error& error) {
       throw Error(error.what());  // whatever its status, it is no failure of the device
     }

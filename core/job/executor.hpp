@@ -1,7 +1,7 @@
 // Runs one job, on a thread of its own: read, then compute and write each pass.
 #pragma once
 
-#include <list>
+#include <map>
 
 #include "errors.hpp"
 #include "job/convoy.hpp"
@@ -36,7 +36,7 @@ class Executor {
   JobPlan& plan_;
   SharedInputs& shared_inputs_;
   Convoy& convoy_;
-  std::list<StagedFile> files_;
+  std::map<std::size_t, StagedFile> files_;  // by writer
 
   Path path_{};
   std::size_t memory_budget_ = SIZE_MAX;

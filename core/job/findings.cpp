@@ -49,9 +49,24 @@ void name_origins(const JobContext& context, const Call& reader) {
 void note_host_step(const JobContext& context, const Call& call) {
   context.log.edit([&](JobRecord& record) {
     StepRecord& step = record.steps[call.index()];
-    step.ms = call.ms_on_crew().value_or(0);
-    step.waiting_ms = step.ms * call.waiting_share();
+    step.ms += call.ms_on_crew().value_or(0);
+    step.waiting_ms += call.ms_on_crew().value_or(0) * call.waiting_share();
     step.lighter_format = lighter_format(*call.planned());
+  });
+}
+
+void charge_to_writer(const JobContext& context, std::size_t step,
+                      const std::function<void()>& work) {
+  WaitMeter meter;
+  const double start = steady_ms();
+  {
+    const WaitMeter::Stint stint(context.log.timeline().tracker().is_enabled() ? &meter : nullptr);
+    work();
+  }
+  const double ms = steady_ms() - start;
+  context.log.edit([&](JobRecord& record) {
+    record.steps[step].ms += ms;
+    record.steps[step].waiting_ms += ms * meter.waiting_share();
   });
 }
 

@@ -15,4 +15,8 @@ void note_host_step(const JobContext& context, const Call& call);
 // For a compute step on a device, once no writer is left that could want its results.
 void note_unused_downloads(const JobPlan& plan, std::size_t step);
 
+// Counts `work`, such as making or renaming its file, in a writer's time.
+void charge_to_writer(const JobContext& context, std::size_t step,
+                      const std::function<void()>& work);
+
 }  // namespace onepath::core

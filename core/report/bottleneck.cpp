@@ -35,7 +35,11 @@ Load::Load(const Summary& summary, const Tally& tally)
       upload(
           on_devices(std::max(tally.totals.phases_ms[Phase::upload], summary.transfers.upload_ms))),
       device_compute(on_devices(tally.device_compute_ms)),
-      download(on_devices(tally.totals.phases_ms[Phase::download])) {}
+      download(on_devices(tally.totals.phases_ms[Phase::download])) {
+  // Pieces are filled side by side, and beside the other work. Only the rest of the run is theirs.
+  const double rest = summary.wall_ms - std::max(read + host_compute + write, device_compute);
+  cutting = std::min(cutting, std::max(rest, 0.0));
+}
 
 // The host's phases take turns on the same threads, so they stand together against the device's.
 std::optional<Bottleneck> bottleneck_of(const Summary& summary, const Load& load) {

@@ -79,9 +79,13 @@ std::vector<std::string> Merger::doubts() const {
   }
   const std::set shards(sum_->settings.shards.begin(), sum_->settings.shards.end());
   if (shards.empty()) return doubts;
-  const std::string& first = *shards.begin();
-  const std::uint64_t planned = std::strtoull(first.c_str() + first.find('/') + 1, nullptr, 10);
-  if (shards.size() < planned) {
+  std::set<std::uint64_t> counts;
+  for (const std::string& shard : shards) {
+    counts.insert(std::strtoull(shard.c_str() + (shard.find('/') + 1), nullptr, 10));
+  }
+  if (const std::uint64_t planned = *counts.begin(); counts.size() > 1) {
+    doubts.emplace_back("the reports differ in their number of shards, so jobs may be missing");
+  } else if (shards.size() < planned) {
     doubts.push_back(
         fmt::format("the batch has {} shards, and these reports cover {}", planned, shards.size()));
   }

@@ -87,7 +87,10 @@ class Adviser {
     } else if (resent != transfers_.hot_data.end()) {
       advice.evidence = fmt::format("{}; {} was uploaded {}", redundancy(), resent->key,
                                     counted(resent->uploads, "time"));
-      advice.remedy = more_device_memory(tally_.needed_device_mb);
+      advice.remedy =
+          tally_.cut.jobs > 0 || transfers_.cache_misses > 1
+              ? more_device_memory(tally_.needed_device_mb)
+              : R"(read that file in one step, and give its id in the others' "inputs")";
     } else {
       return;
     }
@@ -109,10 +112,14 @@ class Adviser {
 
   void pin_memory() {
     constexpr double usual_gain = 4;
+    constexpr double most_gain = 10;
     if (transfers_.unpinned_mb == 0) return;
-    const double pinned_ms = transfers_.link_gbps
-                                 ? ms_at(transfers_.unpinned_mb, *transfers_.link_gbps)
-                                 : transfers_.unpinned_ms / usual_gain;
+    double saving_ms = transfers_.unpinned_ms * (1 - 1 / usual_gain);
+    if (transfers_.link_gbps) {
+      // What the bytes cannot explain is each copy's latency, which pinning leaves as it is.
+      const double pinned_ms = ms_at(transfers_.unpinned_mb, *transfers_.link_gbps);
+      saving_ms = std::min(transfers_.unpinned_ms - pinned_ms, pinned_ms * (most_gain - 1));
+    }
     offer({"pin_memory", "Pin memory",
            fmt::format("{} were copied without pinning, at {:.3g} GB/s{}",
                        size_in_words(transfers_.unpinned_mb),
@@ -120,7 +127,7 @@ class Adviser {
                        transfers_.link_gbps
                            ? fmt::format(" on a link of {:.3g} GB/s", *transfers_.link_gbps)
                            : ""),
-           load_.on_devices(transfers_.unpinned_ms - pinned_ms),
+           load_.on_devices(saving_ms),
            summary_.settings.pinning ? "the driver refused to pin; raise the limit on locked "
                                        "memory (ulimit -l), or lower --host-memory"
                                      : "leave out --pinning off"});
@@ -132,12 +139,13 @@ class Adviser {
         static_cast<double>(tally_.held_large_jobs) / static_cast<double>(tally_.device_jobs);
     const double now_ms =
         std::min(load_.one_after_another(), tally_.last_end_ms - tally_.first_start_ms);
-    offer({"overlap_streams", "Overlap streams",
-           fmt::format(
-               "{} could not start while others were on the device; it ran kernels {:.0f}% of "
-               "the time, and only copies {:.0f}%",
-               counted(tally_.held_large_jobs, "job"), summary_.device_busy_pct,
-               summary_.exposed_transfer_pct),
+    std::string evidence =
+        counted(tally_.held_large_jobs, "job") + " could not start while others were on the device";
+    if (summary_.settings.tracking) {
+      evidence += fmt::format("; it ran kernels {:.0f}% of the time, and only copies {:.0f}%",
+                              summary_.device_busy_pct, summary_.exposed_transfer_pct);
+    }
+    offer({"overlap_streams", "Overlap streams", evidence,
            (now_ms - load_.all_at_once()) * held_share, lift_limits()});
   }
 
@@ -180,7 +188,7 @@ class Adviser {
     offer({"raise_device_memory", "Give the device more memory",
            fmt::format("a job needs up to {} on the device; {}",
                        size_in_words(tally_.needed_device_mb), fmt::join(effects, "; ")),
-           load_.on_host(tally_.cut.ms + tally_.too_large.ms),
+           load_.cutting + load_.on_host(tally_.too_large.ms),
            more_device_memory(tally_.needed_device_mb)});
   }
 

@@ -57,7 +57,7 @@ Summary read_unnamed(const std::filesystem::path& file, const JobVisitor& visit)
 void require_version(const Json& document, int newest, std::string_view kind) {
   const Json version = document.is_object() ? document.value("version", Json()) : Json();
   if (!version.is_number_unsigned() || version == 0) {
-    throw UsageError(fmt::format(R"(not a {}: it has no "version" number)", kind));
+    throw UsageError(fmt::format(R"(not a {}: it has no "version" such as 1)", kind));
   }
   if (version <= newest) return;
   throw UsageError(

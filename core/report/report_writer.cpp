@@ -4,9 +4,11 @@
 
 namespace onepath::core {
 
-ReportWriter::ReportWriter(std::ostream& out) : out_(out) {
-  out_ << "{\n  \"version\": " << report_version << ",\n  \"jobs\": [";
+std::string ReportWriter::head() {
+  return "{\n  \"version\": " + std::to_string(report_version) + ",\n  \"jobs\": [";
 }
+
+ReportWriter::ReportWriter(std::ostream& out) : out_(out) { out_ << head(); }
 
 void ReportWriter::add_job(std::size_t number, std::string line) {
   const std::lock_guard lock(mutex_);

@@ -1,4 +1,5 @@
-// Writes a report while its jobs end, so that a long run's is never in memory.
+// Writes a report while its jobs end, so that only those that end ahead of their turn are in
+// memory.
 #pragma once
 
 #include <mutex>
@@ -13,6 +14,8 @@ inline constexpr int report_version = 1;
 // Thread-safe.
 class ReportWriter {
  public:
+  static std::string head();  // what each of its files starts with
+
   explicit ReportWriter(std::ostream& out);
 
   // `line` is a JobFigures as JSON. Each number from 0 must come, in any order.

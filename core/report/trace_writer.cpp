@@ -46,7 +46,7 @@ std::int64_t nanoseconds(double ms) { return std::llround(std::max(ms, 0.0) * 1e
 
 TraceWriter::TraceWriter(std::ostream& out, double start_ms, const std::vector<Job>& jobs)
     : out_(out), start_ms_(start_ms), jobs_(jobs) {
-  out_ << R"({"displayTimeUnit":"ms","traceEvents":[)" << '\n'
+  out_ << head << '\n'
        << R"({"ph":"M","pid":1,"tid":1,"name":"process_name","args":{"name":"onepath"}})";
 }
 

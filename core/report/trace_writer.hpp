@@ -12,6 +12,8 @@ namespace onepath::core {
 // each stream. Thread-safe.
 class TraceWriter : public SpanListener {
  public:
+  static constexpr std::string_view head = R"({"displayTimeUnit":"ms","traceEvents":[)";
+
   // Times count from `start_ms`. The spans' jobs are places in `jobs`, which must outlast it.
   TraceWriter(std::ostream& out, double start_ms, const std::vector<Job>& jobs);
 

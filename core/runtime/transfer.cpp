@@ -123,13 +123,16 @@ bool Transfer::pin(Pool::Block& block, bool is_blank) {
   return true;
 }
 
-// A failure is on its way up. The copies may have been made all the same, and then they count.
+// A failure is on its way up. The copies may have been made all the same, so they count. A lost
+// device tells no times, and they are then taken to have lasted until now.
 Transfer::~Transfer() {
   if (stream_ == nullptr) return;
-  guarded([this] {
+  const onepath_status status = guarded([this] {
     stream_->synchronize();
     if (events_.size() == 2) await_and_tell();
   });
+  if (status == ONEPATH_OK || stream_ == nullptr || events_.size() != 2) return;
+  guarded([this] { tell(*stream_, queued_ms_, steady_ms() - queued_ms_); });
 }
 
 void Transfer::queue(const Stream& kernels) {
@@ -139,6 +142,7 @@ void Transfer::queue(const Stream& kernels) {
   stream_ = sender_.runtime.settings().optimizations.several_streams ? &own.stream : &kernels;
   const std::lock_guard lock(own.queuing);
   if (!is_upload()) stream_->wait(kernels.record());
+  queued_ms_ = steady_ms();
   events_.push_back(stream_->record());
   check((is_upload() ? table.upload : table.download)(stream_->handle(), copies_.data(),
                                                       copies_.size()));
@@ -156,14 +160,23 @@ TransferTotals Transfer::finish() {
   return totals;
 }
 
-// Each buffer is given the part of the time that its bytes are of the whole.
+std::size_t Transfer::bytes() const {
+  std::size_t total = 0;
+  for (const Placed& buffer : buffers_) total += buffer.storage->bytes;
+  return total;
+}
+
 TransferTotals Transfer::await_and_tell() {
   events_[1].synchronize();
-  const Stream* stream = std::exchange(stream_, nullptr);
-  TransferTotals totals{1, 0, std::max(0.0, events_[1].ms_since(events_[0]))};
-  for (const Placed& buffer : buffers_) totals.bytes += buffer.storage->bytes;
-  const double ms_per_byte = totals.ms / std::max(1.0, static_cast<double>(totals.bytes));
+  const double ms = std::max(0.0, events_[1].ms_since(events_[0]));
+  const double start_ms = device_.time_of(events_[0]);
+  tell(*std::exchange(stream_, nullptr), start_ms, ms);
+  return {1, bytes(), ms};
+}
 
+// Each buffer is given the part of the time that its bytes are of the whole.
+void Transfer::tell(const Stream& stream, double start_ms, double ms) const {
+  const double ms_per_byte = ms / std::max(1.0, static_cast<double>(bytes()));
   CopyList list(sender_.timeline, buffers_.size());
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
     const Storage& storage = *buffers_[i].storage;
@@ -171,15 +184,13 @@ TransferTotals Transfer::await_and_tell() {
                        .ms = ms_per_byte * static_cast<double>(storage.bytes),
                        .is_pinned = is_pinned_[i],
                        .device = static_cast<std::uint16_t>(device_.index()),
-                       .stream = stream->number(),
+                       .stream = stream.number(),
                        .cache = storage.is_shared ? CacheUse::miss : CacheUse::none});
   }
-  if (list.copies().empty()) return totals;
+  if (list.copies().empty()) return;
   const Phase phase = is_upload() ? Phase::upload : Phase::download;
-  const double start_ms = device_.time_of(events_[0]);
   sender_.timeline.add({Span::Kind::work, phase, name_of(phase), sender_.job, start_ms,
-                        start_ms + totals.ms, stream, list.copies()});
-  return totals;
+                        start_ms + ms, &stream, list.copies()});
 }
 
 void tell_of_cache_hits(const Sender& sender, const Device& device, const StorageList& storages) {

@@ -45,6 +45,8 @@ class Transfer {
   void stage(std::vector<const Placed*> buffers);
   bool pin(Pool::Block& block, bool is_blank);
   TransferTotals await_and_tell();
+  void tell(const Stream& stream, double start_ms, double ms) const;
+  std::size_t bytes() const;
 
   const Sender sender_;
   Device& device_;
@@ -55,7 +57,8 @@ class Transfer {
   Memory staging_;
   std::vector<Staged> staged_;
   const Stream* stream_ = nullptr;  // while copies may be running on it
-  std::vector<Event> events_;       // before and after
+  double queued_ms_ = 0;
+  std::vector<Event> events_;  // before and after
 };
 
 // For the storages that needed no upload, because the device's cache had them.

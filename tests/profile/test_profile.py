@@ -126,3 +126,24 @@ def test_a_full_disk_under_one_file_does_not_cost_the_other(bench, full, kept):
     done = bench.run(f"{full}=/dev/full", f"{kept}=kept.json", status=1)
     assert "cannot write /dev/full: No space left" in done.stderr
     assert bench.read_json("kept.json")
+
+
+@pytest.mark.parametrize("option", ["--report", "--trace"])
+def test_only_an_earlier_report_or_trace_is_replaced_unasked(bench, option):
+    bench.tables(1)
+    for name in ("kept.tab", "notes.json"):
+        bench.write(name, "x 1")
+    assert "kept.tab exists" in bench.run(option, "kept.tab", status=2).stderr
+    command = "run", "p.json", "in", "--skip-existing", option, "notes.json"
+    assert "or --overwrite" in bench.onepath(*command, status=2).stderr
+    assert {(bench.folder / name).read_text() for name in ("kept.tab", "notes.json")} == {"x 1"}
+    bench.run(option, "notes.json")
+    bench.onepath(*command)
+
+
+def test_an_upload_counts_though_its_device_is_then_lost(bench):
+    bench.simulate("fail=kernel:1")
+    bench.tables(1, 2**17)
+    report = bench.report()
+    assert report["jobs"][0]["fell_back"]
+    assert report["transfers"]["total_upload_mb"] == 1

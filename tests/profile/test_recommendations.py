@@ -171,3 +171,20 @@ def test_raise_a_memory_limit_that_forces_the_cpu_path(bench):
     assert "1 job ran on the CPU instead" in earned["evidence"]
     assert advice(bench, *suggested_memory(earned)) == {}
     assert bench.read_json("r.json")["jobs"][0]["backend"] == "sim"
+
+
+def test_pinning_is_no_remedy_for_latency(bench):
+    bench.simulate("link=2,latency=15")
+    bench.tables(3)
+    assert "pin_memory" not in advice(bench, "--pinning=off")
+
+
+def test_a_file_that_one_job_reads_three_times_is_to_be_read_once(bench):
+    bench.simulate("link=0.05")
+    bench.tables(1, MEGABYTE_ROWS)
+    steps = [(READ | {"id": name}, SCALE, WRITE | {"path": f"{name}.tab"}) for name in "abc"]
+    bench.pipeline(*(step for three in steps for step in three))
+    assert "read that file in one step" in advice(bench)["cache_hot_data"]["remedy"]
+    scaled = [(SCALE | {"inputs": "own"}, WRITE | {"path": f"{name}.tab"}) for name in "abc"]
+    bench.pipeline(READ, *(step for two in scaled for step in two))
+    assert advice(bench) == {}

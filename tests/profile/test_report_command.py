@@ -172,3 +172,11 @@ def test_a_report_that_has_lost_a_line_is_damaged(bench):
     assert (
         "/jobs has 6, and /totals/jobs says 7" in bench.onepath("report", "r.json", status=2).stderr
     )
+
+
+def test_shards_of_different_counts_get_a_warning(bench):
+    bench.tables(4)
+    bench.report("--shard=0/2", name="a.json")
+    bench.report("--shard=1/3", name="b.json")
+    warnings = bench.onepath("report", "a.json", "b.json", "--merge=all.json").stderr
+    assert "differ in their number of shards" in warnings

@@ -47,8 +47,10 @@ constexpr std::array<Command, 11> commands{{
     {"devices", "", "Show the CPU and the GPUs, and why a backend cannot be used",
      "  onepath devices --json\n", devices},
     {"info", "FILE", "Show what a file holds, from its header", "  onepath info tile.laz\n", info},
-    {"sample", "points OUT [--size N]", "Write a synthetic input",
-     "  onepath sample points tile.laz --size 5000000\n", sample},
+    {"sample", "points|image OUT [--size N]", "Write a synthetic input",
+     "  onepath sample points tile.laz --size 5000000\n  onepath sample image photo.jpg --size "
+     "4000\n",
+     sample},
 }};
 
 void print_overview(std::FILE* to) {

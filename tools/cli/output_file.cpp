@@ -36,4 +36,12 @@ void OutputFile::check() const {
       fmt::format("cannot write {}: {}", path_.string(), std::generic_category().message(errno)));
 }
 
+bool holds_other_content(const fs::path& file, std::string_view head) {
+  if (std::error_code unknown; !fs::is_regular_file(file, unknown) || fs::is_empty(file, unknown))
+    return false;
+  std::string start(head.size(), '\0');
+  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  return start != head;
+}
+
 }  // namespace onepath::cli

@@ -24,4 +24,7 @@ class OutputFile {
   std::ofstream stream_;
 };
 
+// Whether writing there would lose something other than an earlier file with that `head`.
+bool holds_other_content(const std::filesystem::path& file, std::string_view head);
+
 }  // namespace onepath::cli

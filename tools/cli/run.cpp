@@ -32,9 +32,25 @@ bool try_to(Store store) {
   return false;
 }
 
+// `--trace tiles/*.laz` is an easy slip, and must not cost a tile.
+void check_replaceable(const std::filesystem::path& file, std::string_view head, const char* kind,
+                       const core::Registry& registry, core::IfExists if_exists) {
+  if (!holds_other_content(file, head)) return;
+  const bool is_data = std::ranges::any_of(registry.operators(), [&](const auto& entry) {
+    return entry.second.role == Role::reader && entry.second.handles(registry.extension_of(file));
+  });
+  if (!is_data && if_exists == core::IfExists::overwrite) return;
+  throw core::UsageError(fmt::format("{} exists, and is no {}; give --{} another file{}",
+                                     file.string(), kind, kind, is_data ? "" : ", or --overwrite"));
+}
+
 int run_batch(const core::Registry& registry, const core::Pipeline& pipeline, const Order& order) {
   const double start_ms = core::steady_ms();
   std::vector<core::Job> jobs = core::make_jobs(registry, pipeline, order.request);
+  const core::BatchRequest& request = order.request;
+  check_replaceable(request.report, core::ReportWriter::head(), "report", registry,
+                    request.if_exists);
+  check_replaceable(request.trace, core::TraceWriter::head, "trace", registry, request.if_exists);
   core::Runtime runtime(registry, order.settings);
   catch_stop_signals();
   std::optional<OutputFile> trace_file;
@@ -101,7 +117,8 @@ int apply(Arguments& arguments) {
 
 // A kind has samples if there are operators KIND.sample and KIND.write.
 int sample(Arguments& arguments) {
-  arguments.add_option("size", "N", "how many points (default: 1000000)");
+  arguments.add_option("size", "N",
+                       "how many points (default: 1000000), or an image's width (1024)");
   arguments.add_option("seed", "N", "another seed gives another sample (default: 0)");
   arguments.add_option("threads", "N", "CPU threads (default: all that the process may use)");
   arguments.add_flag("overwrite", "replace OUT if it exists");

@@ -42,13 +42,16 @@ async function refresh() {
   try {
     const answers = await Promise.all(paths.map(fetchText));
     trouble.textContent = '';
-    if (address !== location.hash || lastShown === address + answers) return;
-    lastShown = address + answers;
+    if (address !== location.hash || lastShown === `${address} ${answers}`) return;
+    lastShown = `${address} ${answers}`;
     const parts = viewOf(names, answers);
     if (parts[0] !== view.firstChild)
       view.replaceChildren(...parts);  // which would close an open menu
   } catch (error) {
     trouble.textContent = error instanceof Error ? error.message : String(error);
+    if (address !== location.hash || lastShown.startsWith(`${address} `)) return;
+    lastShown = '';
+    view.replaceChildren();  // it was of another address
   }
 }
 

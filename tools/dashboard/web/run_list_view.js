@@ -7,9 +7,12 @@ const linkTo = run => `#run/${run.name}`;
 /** @type {(run: Progress & {totals: Totals, wall_ms: number}) => HTMLElement} */
 function progressView(run) {
   const left = run.done_pct > 0 && `about ${asTime(run.wall_ms * (100 / run.done_pct - 1))} left`;
+  const wasStopped = run.state === 'interrupted';
+  const ended = run.totals.jobs - (wasStopped ? run.totals.failed : 0);
   const facts = [
-    asShare(run.done_pct), `${asCount(run.totals.jobs)} of ${asCount(run.planned_jobs)} jobs`,
-    run.totals.failed > 0 && `${asCount(run.totals.failed)} failed`,
+    asShare(run.done_pct), `${asCount(ended)} of ${asCount(run.planned_jobs)} jobs`,
+    run.totals.failed > 0 &&
+        `${asCount(run.totals.failed)} failed${wasStopped ? ' or stopped' : ''}`,
     `${asRate(itemsPerSecond(run))} items`, run.state === 'running' ? left : run.state
   ];
   return html('div', {class: 'progress'}, html('progress', {max: 100, value: run.done_pct}),

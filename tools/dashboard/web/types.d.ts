@@ -37,7 +37,9 @@ interface JobInBrief {
   error: string;
 }
 
-type Timeline = {bin_ms: number}&Record<`${Phase|'jobs'}_ms`|'upload_mb'|'download_mb', number[]>;
+type Timeline = {
+  bin_ms: number
+}&Record<`${Phase|'jobs'}_ms`|'upload_mb'|'download_mb', number[]>;
 
 interface Summary {
   pipeline: string;
