@@ -1,0 +1,150 @@
+// The tuned kernel for blurs of 8-bit images.
+//
+// A block sums down 512 columns of samples, for 16 rows, into shared memory. Each thread slides a
+// word of four samples down eight rows, so that a load serves up to 32 sums. Each thread then sums
+// across for twelve samples, from a window that it loads in vectors, and stores three words. Fewer
+// taps than `taps` are padded with zeros, which change no sum.
+#pragma once
+
+#include "cuda/bytes.cuh"
+#include "cuda/launch.cuh"
+
+namespace onepath::image {
+
+inline constexpr int blur_samples = 512;
+inline constexpr int blur_rows = 16;
+
+__host__ __device__ constexpr int blur_tile_samples(int channels, int taps) {
+  return (blur_samples - (taps - 1) * channels) / 12 * 12;
+}
+
+// Four samples of the row `y`, from `sample` samples after the pixel `x`. Those from
+// `end` on are arbitrary.
+template <int channels>
+__device__ __noinline__ std::uint32_t word_anywhere(const Separable& task, int y, int x, int sample,
+                                                    int end) {
+  const std::byte* row = task.border.row(task.from, y);
+  if (row != nullptr && task.from.x.holds(x + sample / channels, (2 * channels + 2) / channels)) {
+    return load_bytes(row + std::int64_t{x - task.from.x.begin} * channels + sample, 4).x;
+  }
+  std::uint32_t word = 0;
+  for (int i = 0; i < 4 && sample + i < end; ++i) {
+    const int column = task.border.resolve(x + (sample + i) / channels, task.from.x.size);
+    const int c = (sample + i) % channels;
+    const std::uint32_t value =
+        row == nullptr || column == Border::outside
+            ? nearest_byte(task.border.fill(c)) & 0xff
+            : std::to_integer<std::uint32_t>(row[task.from.x.index_of(column) * channels + c]);
+    word |= value << 8 * i;
+  }
+  return word;
+}
+
+template <int channels, int taps>
+__device__ void blur_down(const Separable& task, Box tile, const float (&weights)[taps],
+                          float4 (*sums)[blur_samples / 4]) {
+  constexpr int rows = blur_rows / 2;
+  const View& from = task.from;
+  const int sample = threadIdx.x % (blur_samples / 4) * 4;
+  const int top = threadIdx.x / (blur_samples / 4) * rows;
+  const int x = task.across.first + tile.x.begin - task.to.x.begin;
+  const int y = task.down.first + tile.y.begin - task.to.y.begin + top;
+  const int samples = (tile.x.count() + task.across.most - 1) * channels;
+  const int lines = sample < samples ? tile.y.count() - top + task.down.most - 1 : 0;
+
+  std::uint32_t words[rows + taps - 1];
+  const bool is_inside = from.x.holds(x + sample / channels, (2 * channels + 2) / channels) &&
+                         from.y.holds(y, rows + taps - 1);
+  const std::byte* first = from.data + (y - from.y.begin) * from.stride +
+                           std::int64_t{x - from.x.begin} * channels + sample;
+  if (is_inside && from.stride % 4 == 0) {
+    const int skipped = misalignment(first);
+#pragma unroll
+    for (int line = 0; line < rows + taps - 1; ++line) {
+      const auto* pair =
+          reinterpret_cast<const std::uint32_t*>(first - skipped + line * from.stride);
+      words[line] = __funnelshift_r(__ldg(pair), skipped > 0 ? __ldg(pair + 1) : 0, 8 * skipped);
+    }
+  } else if (is_inside) {
+#pragma unroll
+    for (int line = 0; line < rows + taps - 1; ++line) {
+      words[line] = load_bytes(first + line * from.stride, 4).x;
+    }
+  } else {
+#pragma unroll
+    for (int line = 0; line < rows + taps - 1; ++line) {
+      words[line] = line < lines ? word_anywhere<channels>(task, y + line, x, sample, samples) : 0;
+    }
+  }
+
+  float own[rows][4] = {};
+#pragma unroll
+  for (int line = 0; line < rows + taps - 1; ++line) {
+#pragma unroll
+    for (int row = 0; row < rows; ++row) {
+      if (line < row || line - row >= taps) continue;
+      for (int i = 0; i < 4; ++i) {
+        own[row][i] = fmaf(weights[line - row], byte_of(words[line], i), own[row][i]);
+      }
+    }
+  }
+#pragma unroll
+  for (int row = 0; row < rows; ++row) {
+    sums[top + row][sample / 4] = {own[row][0], own[row][1], own[row][2], own[row][3]};
+  }
+}
+
+template <int channels, int taps>
+__device__ void blur_across(const Separable& task, Box tile, const float (&weights)[taps],
+                            const float4 (*sums)[blur_samples / 4]) {
+  constexpr int groups = blur_tile_samples(channels, taps) / 12;
+  constexpr int vectors = (12 + (taps - 1) * channels + 3) / 4;
+  std::byte* first = task.to.at(tile.x.begin, tile.y.begin);
+  for (int item = threadIdx.x; item < groups * tile.y.count(); item += block_threads) {
+    const int row = item / groups;
+    const int group = item % groups;
+    float own[12] = {};
+#pragma unroll
+    for (int vector = 0; vector < vectors; ++vector) {
+      const float4 four = sums[row][3 * group + vector];
+      const float values[] = {four.x, four.y, four.z, four.w};
+#pragma unroll
+      for (int i = 0; i < 4 * 12; ++i) {
+        const int apart = 4 * vector + i / 12 - i % 12;
+        if (apart < 0 || apart % channels != 0 || apart / channels >= taps) continue;
+        own[i % 12] = fmaf(weights[apart / channels], values[i / 12], own[i % 12]);
+      }
+    }
+    // A blur's weights are positive and add up to 1, so nothing needs clamping.
+#pragma unroll
+    for (int i = 0; i < 12; i += 4) {
+      store_bytes(first + row * task.to.stride + 12 * group + i,
+                  word_of(nearest_byte(own[i]), nearest_byte(own[i + 1]), nearest_byte(own[i + 2]),
+                          nearest_byte(own[i + 3])),
+                  tile.x.count() * channels - 12 * group - i);
+    }
+  }
+}
+
+__host__ __device__ inline Tiling blur_tiling(const Separable& task, int channels, int taps) {
+  return {{task.to.x, task.to.y}, blur_tile_samples(channels, taps) / channels, blur_rows};
+}
+
+template <int channels, int taps>
+__global__ void __launch_bounds__(block_threads)
+    byte_blur_kernel(const __grid_constant__ Batch<Separable> batch) {
+  __shared__ float4 sums[blur_rows][blur_samples / 4];
+  const Separable& task = batch.own();
+  const Box tile = blur_tiling(task, channels, taps).tile();
+  if (tile.y.count() == 0) return;
+  float weights[taps];
+#pragma unroll
+  for (int tap = 0; tap < taps; ++tap) {
+    weights[tap] = tap < task.down.most ? __ldg(task.down.weights + tap) : 0;
+  }
+  blur_down<channels>(task, tile, weights, sums);
+  __syncthreads();
+  blur_across<channels>(task, tile, weights, sums);
+}
+
+}  // namespace onepath::image
