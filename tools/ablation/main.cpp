@@ -54,11 +54,13 @@ Json measure(core::Batch batch) {
 
   std::set<std::uint32_t> checksums;
   std::size_t chunks = 0;
+  std::size_t replayed = 0;
   for (const core::JobRecord& record : batch.records) {
     if (record.status != core::JobRecord::Status::ok) throw Error(record.error);
     checksums.insert(
         from_datum<std::uint32_t>(record.steps.back().result.find("checksum")).value());
     chunks += record.chunks;
+    replayed += record.was_replayed ? 1 : 0;
   }
   const core::Occupancy::Times times = batch.timeline.occupancy();
   return {{"wall_ms", wall_ms},
@@ -66,6 +68,8 @@ Json measure(core::Batch batch) {
           {"device_busy_pct", core::percent(times.kernels_ms, times.span_ms)},
           {"exposed_transfer_pct", core::percent(times.copies_alone_ms, times.span_ms)},
           {"chunks", chunks},
+          {"replayed", replayed},
+          {"uploads", batch.timeline.tracker().statistics().uploads.batches},
           {"checksums", checksums},
           {"spans", spans.list}};
 }

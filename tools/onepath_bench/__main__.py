@@ -14,7 +14,7 @@ from pathlib import Path
 from onepath_bench.onepath import Onepath
 from onepath_bench.results import BenchError, Result
 from onepath_bench.setting import Setting
-from onepath_bench.suites import ablation, auto, batch, cpu, cuda, files, hard, nsight, profiler
+from onepath_bench.suites import ablation, auto, batch, cpu, cuda, files, hard, image_chain, image_cpu, image_cuda, image_files, nsight, profiler
 
 SUITES = {
     "cpu": cpu,
@@ -24,6 +24,10 @@ SUITES = {
     "ablation": ablation,
     "batch": batch,
     "auto": auto,
+    "image_cpu": image_cpu,
+    "image_cuda": image_cuda,
+    "image_files": image_files,
+    "image_chain": image_chain,
     "profiler": profiler,
     "nsight": nsight,
 }
@@ -46,7 +50,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="tools/bench",
         description=__doc__,
-        epilog="suites:\n" + "\n".join(f"  {name:10}{s.__doc__}" for name, s in SUITES.items()),
+        epilog="suites:\n" + "\n".join(f"  {name:13}{s.__doc__}" for name, s in SUITES.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,  # tools/bench looks for --no-setup by its full name
     )
@@ -65,6 +69,8 @@ def parse_arguments() -> argparse.Namespace:
         help="a smaller input for the CPU peers (default: --tile, or the block 2 x 2 times)",
     )
     add("--hard-size", type=positive, default=1_000_000, metavar="N", help="points in a hard cloud")
+    add("--photo-width", type=positive, default=4000, metavar="N", help="of the image suites")
+    add("--small-images", type=positive, default=10_000, metavar="N", help="in image_chain")
     add("--repeats", type=positive, default=5, metavar="N", help="timed runs of each (default: 5)")
     add("--onepath", type=existing, default=str(BUILT), metavar="PATH", help="the executable")
     add("--scratch", type=existing, metavar="DIR", help="where to make the temporary folder")
@@ -105,6 +111,8 @@ def main() -> int:
             arguments.hard_size,
             arguments.tile,
             arguments.peer_tile,
+            arguments.photo_width,
+            arguments.small_images,
         )
         print(onepath.version, *onepath.hardware(), sep="\n")
         print(f"Each figure is the median of {setting.repeats} runs, then their range.")

@@ -8,6 +8,7 @@ from pathlib import Path
 from onepath_bench.cloud import Cloud
 from onepath_bench.inputs import repeat_block
 from onepath_bench.onepath import Onepath
+from onepath_bench.photo import Photo
 from onepath_bench.results import BenchError
 
 SAMPLE_BLOCK_POINTS = 400_000  # about as many as the IGN block has
@@ -21,6 +22,8 @@ class Setting:
     hard_size: int
     tile_path: Path | None
     peer_tile_path: Path | None
+    photo_width: int
+    small_images: int
 
     @property
     def device_backend(self) -> str:
@@ -39,6 +42,10 @@ class Setting:
         if self.peer_tile_path:
             return Cloud(self.peer_tile_path, self.peer_tile_path.name)
         return self.tile if self.tile_path else self._make_tile(2, 2)
+
+    @cached_property
+    def photo(self) -> Photo:
+        return Photo.make(self.onepath, self.scratch, self.photo_width)
 
     def _make_tile(self, columns: int, rows: int) -> Cloud:
         path = self.scratch / f"tile-{columns}x{rows}.laz"
