@@ -64,3 +64,6 @@ else()
   add_library(onepath_tiff STATIC tiff/missing.cpp)
 endif()
 target_link_libraries(onepath_tiff PUBLIC onepath_raster)
+
+onepath_unify_sources(onepath_files onepath_geo onepath_jpeg onepath_las onepath_png onepath_pnm
+  onepath_raster onepath_tiff onepath_webp)

@@ -15,7 +15,15 @@
 namespace onepath::image {
 namespace {
 
-using namespace codec;
+using codec::float32;
+using codec::uint16;
+using codec::uint8;
+namespace jpeg = codec::jpeg;
+namespace npy = codec::npy;
+namespace png = codec::png;
+namespace pnm = codec::pnm;
+namespace tiff = codec::tiff;
+namespace webp = codec::webp;
 
 constexpr ReadFormat read_formats[] = {
     {"JPEG", jpeg::recognizes, jpeg::open, 1.5, false},
@@ -62,7 +70,7 @@ const WriteFormat write_formats[] = {
 
 }  // namespace
 
-const ReadFormat* format_by_content(ByteView head) {
+const ReadFormat* format_by_content(codec::ByteView head) {
   for (const ReadFormat& format : read_formats) {
     if (format.recognizes(head)) return &format;
   }
@@ -75,7 +83,7 @@ const WriteFormat& format_by_extension(const std::string& extension) {
       if (known == extension) return format;
     }
   }
-  fail("no image format has the extension '{}'", extension);
+  codec::fail("no image format has the extension '{}'", extension);
 }
 
 std::vector<std::string> all_extensions() {

@@ -1,4 +1,6 @@
 // Holds every built-in compute operator, on every device, to the CPU's answer.
+#include <hwy/targets.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -8,12 +10,42 @@
 namespace onepath::test {
 namespace {
 
-Table answer_of(Engine& engine, const core::Operator& op, const char* backend) {
+const std::map<std::string, std::string> parameters{
+    {"image.blend", R"("inputs": ["input", "other"], "weight": 0.3)"},
+    {"image.convert", R"("dtype": "uint16", "channels": 2)"},
+    {"image.convolve", R"("kernel": [[0.1, 0.7], [0.4, -0.2]])"},
+    {"image.crop", R"("x": 7, "width": 99)"},
+    {"image.gaussian_blur", R"("sigma": 1.7)"},
+    {"image.morphology", R"("operation": "open")"},
+    {"image.pad", R"("size": 9, "border": "mirror")"},
+    {"image.resize", R"("width": 333, "height": 47, "interpolation": "cubic")"},
+    {"image.rotate", R"("angle": 33)"},
+    {"image.warp_affine", R"("matrix": [0.9, 0.2, 1, -0.1, 1.3, 2], "interpolation": "cubic")"},
+    {"image.warp_perspective", R"("matrix": [1, 0.1, 0, 0, 1, 0, 0.001, 0.002, 1])"}};
+
+// Steps that give an operator its inputs, in each form that has kernels of its own.
+std::vector<std::string> sources_for(const core::Operator& op) {
+  if (op.inputs.at(0).kind == "points") return {R"({"op": "points.sample", "size": 30000})"};
+  std::vector<std::string> sources;
+  for (const std::string form : {R"("channels": 1)", R"("channels": 3)", R"("channels": 4)",
+                                 R"("dtype": "uint16")", R"("dtype": "float32")"}) {
+    std::string& steps = sources.emplace_back(R"({"op": "image.sample", "size": 203}, )");
+    steps += R"({"op": "image.convert", "id": "other", )" + form + "}, ";
+    steps += R"({"op": "image.rotate", "id": "input", "angle": 5})";
+  }
+  return sources;
+}
+
+std::string answer_of(Engine& engine, const core::Operator& op, std::string steps,
+                      const char* backend) {
   engine.settings.backend = backend;
-  const Outcome outcome = engine.run(R"({"op": "points.sample", "size": 30000}, {"op": ")" +
-                                     op.name + R"("}, {"op": "table.write"})");
+  steps += R"(, {"op": ")" + op.name + '"';
+  if (parameters.contains(op.name)) steps += ", " + parameters.at(op.name);
+  steps += op.outputs.at(0).kind == "points" ? R"(}, {"op": "table.write"})"
+                                             : R"(}, {"op": "image.write", "path": "a.npy"})";
+  const Outcome outcome = engine.run(steps);
   REQUIRE(outcome.error == std::string());
-  return to_table(outcome.text);
+  return outcome.text;
 }
 
 void check_column(const Column& expected, const Column& found, double tolerance) {
@@ -27,22 +59,38 @@ void check_column(const Column& expected, const Column& found, double tolerance)
   FAIL_CHECK("row ", first.first - expected.begin(), " is off by ", *first.second - *first.first);
 }
 
-void check_parity(const char* backend) {
+void check_answer(const std::string& expected_text, const std::string& text, double tolerance) {
+  if (tolerance == 0) {
+    CHECK(bool{text == expected_text});
+    return;
+  }
+  const Table expected = to_table(expected_text);
+  const Table found = to_table(text);
+  CHECK(found.size() == expected.size());
+  for (const auto& column : expected) {
+    CAPTURE(column.first);
+    check_column(column.second, found.at(column.first), tolerance);
+  }
+}
+
+// A `vector_target` of 0 is the processor's best.
+void check_parity(const char* backend, std::int64_t vector_target = 0) {
   Engine engine;
   int operators = 0;
   for (const auto& entry : engine.registry.operators()) {
     const core::Operator& op = entry.second;
     const bool built_in =
         std::filesystem::equivalent(op.file().parent_path(), core::Registry::home() / "plugins");
-    if (!built_in || op.role != Role::compute) continue;
+    // nvJPEG's pixels are not libjpeg-turbo's, which is why it must be asked for.
+    if (!built_in || op.role != Role::compute || op.file().filename() == "nvjpeg.cpu.so") continue;
     ++operators;
-    CAPTURE(op.name);
-    const Table expected = answer_of(engine, op, "cpu");
-    const Table found = answer_of(engine, op, backend);
-    CHECK(found.size() == expected.size());
-    for (const auto& column : expected) {
-      CAPTURE(column.first);
-      check_column(column.second, found.at(column.first), op.tolerance);
+    for (const std::string& source : sources_for(op)) {
+      INFO(op.name, " after ", source);
+      const std::string expected = answer_of(engine, op, source, "cpu");
+      hwy::SetSupportedTargetsForTest(vector_target);
+      const std::string found = answer_of(engine, op, source, backend);
+      hwy::SetSupportedTargetsForTest(0);
+      check_answer(expected, found, op.tolerance);
     }
   }
   CHECK(operators > 0);
@@ -52,5 +100,12 @@ void check_parity(const char* backend) {
 
 TEST_CASE("each built-in operator gives the CPU's answer on sim") { check_parity("sim"); }
 GPU_TEST_CASE("each built-in operator gives the CPU's answer on cuda") { check_parity("cuda"); }
+
+TEST_CASE("each built-in operator gives one answer at every vector width") {
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    INFO(std::string(hwy::TargetName(target)));
+    check_parity("cpu", target);
+  }
+}
 
 }  // namespace onepath::test

@@ -1,5 +1,6 @@
 onepath_add_suite(core GPU
-  SOURCES batch_test.cpp path_test.cpp pipeline_test.cpp registry_test.cpp sweep_test.cpp
+  SOURCES batch_test.cpp path_test.cpp pipeline_test.cpp registry_test.cpp replay_test.cpp
+    sweep_test.cpp
   LIBRARIES test_engine)
 add_dependencies(test_core points_cpu)
 

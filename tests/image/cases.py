@@ -31,7 +31,7 @@ STEPS = [
     *(step("rotate", angle=angle, expand=True) for angle in (0, 45, 90, 180, -90, 450)),
     step("rotate", angle=12, fill=1),
     step("rotate", angle=77, interpolation="nearest", fill=1),
-    step("warp_affine", matrix=[2.6, 0.4, -9, -0.3, 3.1, 2], inverse=True, width=75, height=20),
+    step("warp_affine", matrix=[2.613, 0.4, -9.0007, -0.3, 3.107, 2.0003], inverse=True, width=75, height=20),
     step("warp_perspective", matrix=TILT, inverse=True, interpolation="cubic", width=40),
     *(
         step("resize", interpolation=interpolation, **size)

@@ -38,7 +38,7 @@ def test_the_ablation_runs_each_variant(
     synthetic_tile: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
     monkeypatch.setenv("ONEPATH_SIM", "1")
-    setting = Setting(Onepath(EXECUTABLE, tmp_path), tmp_path, 1, 0, synthetic_tile, None)
+    setting = Setting(Onepath(EXECUTABLE, tmp_path), tmp_path, 1, 0, synthetic_tile, None, 0, 0)
     steps: list[dict[str, Any]] = [{"op": "points.features"}, {"op": "points.features", "k": 9}]
     variants: list[dict[str, Any]] = [
         {"without": list(OPTIMIZATIONS)},
@@ -51,6 +51,14 @@ def test_the_ablation_runs_each_variant(
     assert [span[0] for span in naive["spans"]].count("upload") == 3 * len(steps)
     assert [span[0] for span in tuned["spans"]].count("upload") <= 3
     assert cut["chunks"] > tuned["chunks"] == 3
+
+
+def test_the_image_suites_run(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("ONEPATH_SIM", "1")
+    names = "image_cpu", "image_files", "image_chain"
+    suites = bench(EXECUTABLE, tmp_path, *names, "--photo-width=320", "--small-images=20", status=0)
+    for name in names:
+        assert any(result.get("median", 0) > 0 for result in suites[name]["results"])
 
 
 def test_one_neighbour_too_few_fails(synthetic_tile: Path, tmp_path: Path) -> None:

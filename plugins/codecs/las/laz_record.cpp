@@ -11,8 +11,8 @@
 namespace onepath::las {
 namespace {
 
-constexpr std::string_view owner = "laszip encoded";
-constexpr std::uint16_t record_id = 22204;
+constexpr std::string_view laz_owner = "laszip encoded";
+constexpr std::uint16_t laz_record_id = 22204;
 constexpr std::string_view remedy = "decompress it with LASzip first";
 
 enum Compressor : std::uint16_t { unchunked = 1, chunked = 2, layered = 3 };
@@ -94,7 +94,7 @@ void check_items(const std::vector<Item>& items, const Envelope& envelope) {
 
 }  // namespace
 
-bool describes_compression(const Vlr& vlr) { return vlr.is(owner, record_id); }
+bool describes_compression(const Vlr& vlr) { return vlr.is(laz_owner, laz_record_id); }
 
 std::uint32_t read_laz_record(const Envelope& envelope) {
   const auto vlr = std::find_if(envelope.vlrs.begin(), envelope.vlrs.end(), describes_compression);
@@ -132,7 +132,7 @@ Vlr make_laz_record(const Envelope& envelope, std::uint32_t chunk_size) {
   Packer pack(bytes);
   settings.transfer_with(pack);
   for (const Item& item : items) pack(item);
-  return Vlr::make(owner, record_id, "LAZ compression", std::move(bytes));
+  return Vlr::make(laz_owner, laz_record_id, "LAZ compression", std::move(bytes));
 }
 
 }  // namespace onepath::las

@@ -21,13 +21,13 @@ namespace onepath::las {
 namespace {
 
 constexpr std::size_t batch_bytes = 16U << 10;  // stays in the first-level cache across columns
-constexpr std::uint32_t stored_chunk_bytes = 1U << 20;
+constexpr std::uint32_t written_chunk_bytes = 1U << 20;
 constexpr std::uint32_t max_chunk_bytes = 256U << 20;  // far inside the table's 32-bit sizes
 constexpr std::uint16_t vlr_signature_1_0 = 0xaabb;
 
 std::uint32_t chunk_rows(const Envelope& output) {
   return output.compressed ? std::min(usual_chunk_rows, max_chunk_bytes / output.record_length)
-                           : stored_chunk_bytes / output.record_length;
+                           : written_chunk_bytes / output.record_length;
 }
 
 // These describe how the source was stored, so the output gets its own or none.

@@ -1,8 +1,6 @@
 // Gives each task to the CPU kernels of the widest vectors that the processor has.
 #include "cpu/pieces.hpp"
 
-#define TUNE(name, usual) (std::getenv(name) ? std::atoi(std::getenv(name)) : (usual))
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels.cpp"
 #include <hwy/foreach_target.h>

@@ -17,8 +17,10 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 inline constexpr hn::ScalableTag<float> floats;
 inline constexpr hn::RebindToSigned<decltype(floats)> integers;
+inline constexpr hn::RebindToUnsigned<decltype(floats)> words;
 inline constexpr std::ptrdiff_t lanes = hn::MaxLanes(floats);
 using Vector = hn::Vec<decltype(floats)>;
+using Words = hn::Vec<decltype(words)>;
 
 // Rounded once, also where the processor cannot do that by itself.
 HWY_INLINE Vector fused(Vector a, Vector b, Vector c) {
@@ -51,13 +53,17 @@ HWY_INLINE void widen(const T* HWY_RESTRICT from, std::ptrdiff_t count, float* H
 
 // As `rounded` does. Adding 1.5 * 2^23 rounds half to even, and leaves the integer in the low bits.
 template <class T>
-HWY_INLINE auto nearest_integers(const float* from) {
+HWY_INLINE Words nearest_integers(const float* from) {
   const Vector lowest = hn::Set(floats, std::numeric_limits<T>::min());
   const Vector highest = hn::Set(floats, std::numeric_limits<T>::max());
   Vector values = hn::LoadU(floats, from);
   values = hn::Min(hn::IfThenElse(hn::Gt(values, lowest), values, lowest), highest);
-  return hn::BitCast(hn::RebindToUnsigned<decltype(floats)>(),
-                     hn::Add(values, hn::Set(floats, 0x1.8p23f)));
+  return hn::BitCast(words, hn::Add(values, hn::Set(floats, 0x1.8p23f)));
+}
+
+// Moves each word's bytes up, to make room for the lowest of `next`.
+HWY_INLINE Words shifted_in(Words bytes, Words next) {
+  return hn::OrAnd(hn::ShiftLeft<8>(bytes), next, hn::Set(words, 0xff));
 }
 
 template <class T>
@@ -76,15 +82,6 @@ HWY_INLINE void narrow(const float* HWY_RESTRICT from, std::ptrdiff_t count, T* 
   for (; i < count; ++i) to[i] = rounded<T>(from[i]);
 }
 
-// `count` pixels that lie side by side in memory.
-HWY_FLATTEN HWY_NOINLINE inline void read_pixels(const View& image, int x, int y, int count,
-                                                 float* to) {
-  with_any_type(image.dtype, [&](auto zero) HWY_ATTR {
-    widen(reinterpret_cast<const decltype(zero)*>(image.at(x, y)),
-          std::ptrdiff_t{count} * image.channels, to);
-  });
-}
-
 HWY_FLATTEN HWY_NOINLINE inline void write_pixels(const float* from, const View& image, int x,
                                                   int y, int count) {
   with_sample_type(image.dtype, [&](auto zero) HWY_ATTR {
@@ -93,23 +90,19 @@ HWY_FLATTEN HWY_NOINLINE inline void write_pixels(const float* from, const View&
   });
 }
 
-// `count` pixels from anywhere.
-inline void read_line(const View& image, const Border& border, int x, int y, int count, float* to) {
-  const int row = border.resolve(y, image.y.size);
-  for (const int end = x + count; x < end;) {
-    const int column = border.resolve(x, image.x.size);
-    int length = 1;
-    if (row == Border::outside || column == Border::outside) {
+HWY_FLATTEN HWY_NOINLINE inline void read_line(const View& image, const Border& border, int x,
+                                               int y, int count, float* to) {
+  for_each_run(image, border, x, y, count, [&](const std::byte* pixels, int length) HWY_ATTR {
+    const std::ptrdiff_t samples = std::ptrdiff_t{length} * image.channels;
+    if (pixels == nullptr) {
       for (int c = 0; c < image.channels; ++c) to[c] = border.fill(c);
     } else {
-      if (column == x) length = std::min(end, image.x.size) - x;
-      // A window that goes round the image's edge has its seam where it began.
-      if (column < image.x.begin) length = std::min(length, image.x.begin - column);
-      read_pixels(image, column, row, length, to);
+      with_any_type(image.dtype, [&](auto zero) HWY_ATTR {
+        widen(reinterpret_cast<const decltype(zero)*>(pixels), samples, to);
+      });
     }
-    x += length;
-    to += std::ptrdiff_t{length} * image.channels;
-  }
+    to += samples;
+  });
 }
 
 inline void mark_holes(float* samples, std::ptrdiff_t count, Holes holes) {

@@ -4,6 +4,7 @@
 #include <hwy/aligned_allocator.h>
 #include <hwy/cache_control.h>
 
+#include <bit>
 #include <vector>
 
 #include "tasks/tasks.hpp"
@@ -28,11 +29,27 @@ inline int strip_width(Stretch places, std::ptrdiff_t samples, int channels) {
   return static_cast<int>(blocks_of(places.count(), blocks_of(places.count(), most)));
 }
 
+// Calls `visit(pixels, length)` for each run of `count` pixels from (x, y) on that lies side by
+// side in memory, and `visit(nullptr, 1)` for each pixel of the border's fill.
+template <class Visit>
+ONEPATH_INLINE void for_each_run(const View& image, const Border& border, int x, int y, int count,
+                                 Visit visit) {
+  for (const int end = x + count; x < end;) {
+    const std::byte* pixels = border.pixel(image, x, y);
+    const bool is_inside = pixels != nullptr && x >= 0 && x < image.x.size;
+    int length = is_inside ? std::min(end, image.x.size) - x : 1;
+    // A window that goes round the image's edge has its seam where it began.
+    if (x < image.x.begin) length = std::min(length, image.x.begin - x);
+    visit(pixels, length);
+    x += length;
+  }
+}
+
 // Aligned lines of floats. Kernels work in whole groups of vectors, so each line has room past its
 // end, which starts as zeros.
 class Lines {
  public:
-  static constexpr std::ptrdiff_t slack = 128;
+  static constexpr std::ptrdiff_t slack = 8 * 16;
 
   // An odd number of cache lines apart, so that they do not compete for the cache's sets.
   Lines(std::ptrdiff_t count, std::ptrdiff_t length)

@@ -1,9 +1,9 @@
 // Blurs and resizing on the CPU.
 //
 // A piece is a strip of the image, narrow enough for its lines to stay in the cache. Sums down the
-// columns are sums of whole lines. A blur's sums along a row are those of one line, shifted. When
-// resizing, each column has weights of its own, so a vector's worth of rows is transposed, summed
-// like columns, and transposed back.
+// columns are sums of whole lines. A vector's worth of those rows is then transposed, so that sums
+// along them are of whole, aligned vectors too, whatever each column's weights, and transposed
+// back.
 #if defined(ONEPATH_IMAGE_SEPARABLE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef ONEPATH_IMAGE_SEPARABLE_INL
 #undef ONEPATH_IMAGE_SEPARABLE_INL
@@ -11,7 +11,7 @@
 #define ONEPATH_IMAGE_SEPARABLE_INL
 #endif
 
-#include "cpu/lines-inl.hpp"
+#include "cpu/box-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace onepath::image::HWY_NAMESPACE {
@@ -28,7 +28,7 @@ HWY_INLINE void sum_lines(LineOf line_of, const float* weights, int taps, std::p
       const Vector weight = hn::Set(floats, weights[tap]);
       const float* line = line_of(tap) + at;
       for (int i = 0; i < group; ++i) {
-        sums[i] = fused(weight, hn::LoadU(floats, line + i * lanes), sums[i]);
+        sums[i] = fused(weight, hn::Load(floats, line + i * lanes), sums[i]);
       }
     }
     for (int i = 0; i < group; ++i) hn::Store(sums[i], floats, to + at + i * lanes);
@@ -39,7 +39,7 @@ HWY_INLINE void sum_lines(LineOf line_of, const float* weights, int taps, std::p
 inline constexpr int rows_at_once = 4;
 
 HWY_INLINE void sum_sliding(const float* const* lines, const float* weights, int taps,
-                            std::ptrdiff_t length, const Lines& to) {
+                            std::ptrdiff_t length, const Lines& to, int first) {
   for (std::ptrdiff_t at = 0; at < length; at += 2 * lanes) {
     Vector sums[rows_at_once][2];
     Vector values[rows_at_once][2];
@@ -62,7 +62,7 @@ HWY_INLINE void sum_sliding(const float* const* lines, const float* weights, int
       }
     }
     for (int row = 0; row < rows_at_once; ++row) {
-      for (int i = 0; i < 2; ++i) hn::Store(sums[row][i], floats, to[row] + at + i * lanes);
+      for (int i = 0; i < 2; ++i) hn::Store(sums[row][i], floats, to[first + row] + at + i * lanes);
     }
   }
 }
@@ -116,63 +116,98 @@ class SeparablePiece {
         ring_(task.down.most + rows_at_once - 1, from_length_),
         samples_(1, task.weighting.mode == Weighting::Mode::none ? 0 : from_length_) {}
 
-  HWY_FLATTEN void blur() {
-    const int taps = task_.down.most;
-    const float* weights = task_.down.weights;
-    const Lines columns(rows_at_once, from_length_);
-    const Lines line(1, to_length_);
-    for (int y = piece_.y.begin; y < piece_.y.end; y += rows_at_once) {
-      const int first = task_.down.reach(y - task_.to.y.begin).first;
-      sum_sliding(lines_of({first, taps + rows_at_once - 1}), weights, taps, from_length_, columns);
-      for (int row = 0; row < std::min(rows_at_once, piece_.y.end - y); ++row) {
-        const auto shifted = [from = columns[row], step = pixel_lanes_](int tap) {
-          return from + tap * step;
-        };
-        sum_lines(shifted, weights, taps, to_length_, line[0]);
-        write(line[0], y + row);
-      }
-    }
-  }
-
-  HWY_FLATTEN void resize() {
+  HWY_FLATTEN void fill() {
     const Lines rows(lanes, std::max(from_length_, to_length_));
-    const Lines from(1, from_length_ * lanes);
-    const Lines to(1, (to_length_ + lanes) * lanes);
+    const Lines columns(1, from_length_ * lanes);
+    const Lines block(1, block_pixels * pixel_lanes_ * lanes);
     std::fill_n(rows[0], lanes * rows.pitch(), 0.0f);
-    std::fill_n(to[0] + to_length_ * lanes, lanes * lanes, 0.0f);
+    std::fill_n(block[0], block.pitch(), 0.0f);
     for (int y = piece_.y.begin; y < piece_.y.end; y += lanes) {
       const int count = std::min<int>(lanes, piece_.y.end - y);
+      sum_down(y, count, rows);
+      transpose(rows[0], rows.pitch(), from_length_, columns[0], lanes);
+      for (int x = 0; x < piece_.x.count(); x += block_pixels)
+        sum_block(columns[0], x, block[0], rows);
       for (int row = 0; row < count; ++row) {
-        const int index = y + row - task_.to.y.begin;
-        const Reach reach = task_.down.reach(index);
-        const auto line_of = [lines = lines_of(reach)](int tap) { return lines[tap]; };
-        sum_lines(line_of, task_.down.weights_of(index), reach.count, from_length_, rows[row]);
+        if (packs_bytes()) {
+          std::memcpy(task_.to.at(piece_.x.begin, y + row), rows[row], to_length_);
+        } else {
+          write(rows[row], y + row);
+        }
       }
-      transpose(rows[0], rows.pitch(), from_length_, from[0], lanes);
-      switch (pixel_lanes_) {
-        case 3: sum_across<3>(from[0], to[0]); break;
-        case 4: sum_across<4>(from[0], to[0]); break;
-        default: sum_across<1>(from[0], to[0]);
-      }
-      for (std::ptrdiff_t at = 0; at < to_length_; at += lanes) {
-        transpose(to[0] + at * lanes, lanes, lanes, rows[0] + at, rows.pitch());
-      }
-      for (int row = 0; row < count; ++row) write(rows[row], y + row);
     }
   }
 
  private:
+  static constexpr int block_pixels = 4 * lanes;
+
+  // Four results then take the place of one float, and a quarter as much is transposed back.
+  bool packs_bytes() const {
+    return task_.to.dtype == ONEPATH_UINT8 && task_.weighting.mode == Weighting::Mode::none &&
+           task_.divisor == 1;
+  }
+
+  HWY_INLINE void sum_down(int y, int count, const Lines& rows) {
+    const Taps taps = task_.down;
+    const int step = taps.is_uniform() ? rows_at_once : 1;
+    for (int row = 0; row < count; row += step) {
+      const int index = y + row - task_.to.y.begin;
+      const Reach reach = taps.reach(index);
+      const float* const* lines = lines_of({reach.first, reach.count + step - 1});
+      if (taps.is_uniform()) {
+        sum_sliding(lines, taps.weights, reach.count, from_length_, rows, row);
+      } else {
+        sum_lines([lines](int tap) { return lines[tap]; }, taps.weights_of(index), reach.count,
+                  from_length_, rows[row]);
+      }
+      for (int i = 0; i < step; ++i)
+        prefetch_pixels(task_.to, piece_.x.begin, y + row + i, piece_.x.count());
+    }
+  }
+
+  // One block of pixels, from the piece's column `x` on.
+  HWY_INLINE void sum_block(const float* columns, int x, float* block, const Lines& rows) const {
+    const int count = std::min(block_pixels, piece_.x.count() - x);
+    const Reach places{piece_.x.begin + x - task_.to.x.begin, count};
+    if (const Taps& taps = task_.across; taps.is_uniform()) {
+      const std::ptrdiff_t pixel = pixel_lanes_ * lanes;
+      sum_lines([=](int tap) { return columns + (x + tap) * pixel; }, taps.weights, taps.most,
+                count * pixel, block);
+    } else if (pixel_lanes_ == 3) {
+      sum_across<3>(columns, places, block);
+    } else {
+      pixel_lanes_ == 4 ? sum_across<4>(columns, places, block)
+                        : sum_across<1>(columns, places, block);
+    }
+    std::ptrdiff_t first = x * pixel_lanes_;
+    std::ptrdiff_t length = count * pixel_lanes_;
+    if (packs_bytes()) {
+      first /= 4;
+      length = (length + 3) / 4;
+      for (std::ptrdiff_t at = 0; at < length; ++at) {
+        Words four = hn::Zero(words);
+        for (int i = 3; i >= 0; --i) {
+          four = shifted_in(four, nearest_integers<std::uint8_t>(block + (4 * at + i) * lanes));
+        }
+        hn::Store(hn::BitCast(floats, four), floats, block + at * lanes);
+      }
+    }
+    for (std::ptrdiff_t at = 0; at < length; at += lanes) {
+      transpose(block + at * lanes, lanes, lanes, rows[0] + first + at, rows.pitch());
+    }
+  }
+
   // `group` of a pixel's lanes at a time.
   template <int group>
-  HWY_INLINE void sum_across(const float* from, float* HWY_RESTRICT to) const {
+  HWY_INLINE void sum_across(const float* from, Reach places, float* HWY_RESTRICT to) const {
     const Taps taps = task_.across;
-    const std::ptrdiff_t pixel = pixel_lanes_ * lanes;
-    const int end = piece_.x.end - task_.to.x.begin;
-    for (int index = piece_.x.begin - task_.to.x.begin; index < end; ++index) {
+    const int origin = columns_.first;
+    const std::ptrdiff_t pixel = (group == 1 ? pixel_lanes_ : group) * lanes;
+    for (int index = places.first; index < places.first + places.count; ++index) {
       const Reach reach = taps.reaches[index];
       const float* weights = taps.weights + std::ptrdiff_t{index} * taps.most;
       for (std::ptrdiff_t lane = 0; lane < pixel; lane += group * lanes, to += group * lanes) {
-        const float* values = from + (reach.first - columns_.first) * pixel + lane;
+        const float* values = from + (reach.first - origin) * pixel + lane;
         Vector sums[group];
         for (Vector& sum : sums) sum = hn::Zero(floats);
         for (int tap = 0; tap < reach.count; ++tap, values += pixel) {
@@ -210,7 +245,6 @@ class SeparablePiece {
   // A result takes the place of its own sum, or of one before it.
   HWY_NOINLINE void write(float* sums, int y) const {
     const Weighting weighting = task_.weighting;
-    prefetch_pixels(task_.to, piece_.x.begin, y + 2, piece_.x.count());
     if (weighting.mode != Weighting::Mode::none) {
       for (int x = 0; x < piece_.x.count(); ++x) {
         const float* pixel = sums + x * pixel_lanes_;
@@ -238,19 +272,22 @@ class SeparablePiece {
 };
 
 inline void execute_one(const Run& run, const Separable& task) {
+  if (ByteBox::can_do(task)) {
+    return for_each_piece(run, {task.to.x, task.to.y},
+                          strip_width(task.to.x, 16384, task.to.channels), 96,
+                          [&](Box piece) HWY_ATTR { ByteBox(task, piece).blur(); });
+  }
   const bool is_blur = task.across.is_uniform();
   const int pixel_lanes = task.weighting.lanes();
   // Neighbouring pieces share a border of taps, which must stay a small part of each.
-  const std::ptrdiff_t samples = std::max<std::ptrdiff_t>(
-      TUNE("SAMPLES", 1000), std::ptrdiff_t{8} * task.across.most * pixel_lanes);
+  const std::ptrdiff_t samples =
+      std::max<std::ptrdiff_t>(1200, std::ptrdiff_t{8} * task.across.most * pixel_lanes);
   const double shrink = std::max(static_cast<double>(task.from.x.size) / task.to.x.size, 1.0);
   const int width = strip_width(
       task.to.x, static_cast<std::ptrdiff_t>(static_cast<double>(samples) / shrink), pixel_lanes);
   const int height = is_blur ? std::max(128, 4 * task.down.most) : 64;
-  for_each_piece(run, {task.to.x, task.to.y}, width, height, [&](Box box) HWY_ATTR {
-    SeparablePiece piece(task, box);
-    is_blur ? piece.blur() : piece.resize();
-  });
+  for_each_piece(run, {task.to.x, task.to.y}, width, height,
+                 [&](Box box) HWY_ATTR { SeparablePiece(task, box).fill(); });
 }
 
 }  // namespace onepath::image::HWY_NAMESPACE

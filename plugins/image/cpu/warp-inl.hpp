@@ -1,6 +1,6 @@
 // Warps on the CPU, in tiles whose source stays in the first cache.
 //
-// The tuned kernel takes a row of a tile in two steps. Plain loads, which unlike gathers are fast
+// The tuned kernel takes a row of a tile in steps. Plain loads, which unlike gathers are fast
 // on every processor, copy the two pairs of neighbours of each pixel into arrays. Vectors then do
 // what Warp::interpolate does, operation for operation.
 #if defined(ONEPATH_IMAGE_WARP_INL) == defined(HWY_TARGET_TOGGLE)
@@ -16,9 +16,7 @@ HWY_BEFORE_NAMESPACE();
 namespace onepath::image::HWY_NAMESPACE {
 
 inline constexpr int tile_side = 64;
-inline constexpr hn::RebindToUnsigned<decltype(floats)> words;
 inline constexpr hn::Repartition<std::uint8_t, decltype(floats)> bytes;
-using Words = hn::Vec<decltype(words)>;
 
 // Moves and any other warp that has no tuned kernel.
 HWY_FLATTEN HWY_NOINLINE inline void warp_plainly(const Warp& shared, Box piece) {
@@ -62,8 +60,8 @@ class ByteWarp {
     for (int c = 0; c < channels; ++c) {
       fill_ |= static_cast<std::uint64_t>(task.border.fill(c)) << 8 * c;
     }
-    for (int i = 0; i < tile_side; ++i) upper_[i] = lower_[i] = fill_ << 8 * channels | fill_;
-    interpolate({}, background_);
+    for (int i = 0; i < tile_side; ++i) set_to_fill(background_, i);
+    interpolate(background_);
   }
 
   // Whether offsets within a tile's row fit 32 bits.
@@ -74,29 +72,45 @@ class ByteWarp {
     return most(0) * channels + most(3) * static_cast<double>(task.from.stride) < 0x1p30;
   }
 
+  // Each step takes several rows before the next starts. A load of what was just stored in another
+  // width would wait for all stores before it.
   HWY_FLATTEN HWY_NOINLINE void fill(Box piece) {
     for (int x = piece.x.begin; x < piece.x.end; x += tile_side) {
       const int count = std::min(tile_side, piece.x.end - x);
-      for (int y = piece.y.begin; y < piece.y.end; ++y) {
-        prefetch(x + tile_side, y);
-        const Place first = task_.mapping.affine_at(x, y);
-        const Place last = task_.mapping.affine_at(x + count - 1, y);
-        const std::uint8_t* pixels = background_;
-        if (!is_background(first, last)) {
-          is_inside(first) && is_inside(last) ? fetch_inside(first, count) : fetch(first, count);
-          interpolate(first, result_);
-          pixels = result_;
+      for (int top = piece.y.begin; top < piece.y.end; top += std::ssize(rows_)) {
+        const auto rows =
+            std::span(rows_).first(std::min<int>(std::ssize(rows_), piece.y.end - top));
+        for (int y = top; Row & row : rows) locate(row, x, y++, count);
+        for (Row& row : rows) fetch(row, count);
+        for (int y = top; Row & row : rows) {
+          prefetch(x + tile_side, y++);
+          if (row.source != Source::background) interpolate(row);
         }
-        if (count == tile_side) {
-          std::memcpy(task_.to.at(x, y), pixels, std::size_t{tile_side} * channels);
-        } else {
-          std::memcpy(task_.to.at(x, y), pixels, std::size_t{channels} * count);
+        for (int y = top; const Row& row : rows) {
+          const Row& done = row.source == Source::background ? background_ : row;
+          std::byte* to = task_.to.at(x, y++);
+          if (count == tile_side) {
+            std::memcpy(to, done.result, std::size_t{tile_side} * channels);
+          } else {
+            std::memcpy(to, done.result, std::size_t{channels} * count);
+          }
         }
       }
     }
   }
 
  private:
+  enum class Source { inside, background, mixed };
+
+  struct Row {
+    HWY_ALIGN std::int32_t offsets[tile_side];  // in bytes from the first's; if all are inside
+    HWY_ALIGN std::uint64_t upper[tile_side];
+    HWY_ALIGN std::uint64_t lower[tile_side];
+    HWY_ALIGN std::uint8_t result[tile_side * 4];
+    Place first;
+    Source source;
+  };
+
   // A pair of neighbours is loaded as eight bytes.
   HWY_INLINE bool is_inside(Place place) const {
     return from_.x.holds(place.x.floor(), (channels + 7) / channels) &&
@@ -127,13 +141,12 @@ class ByteWarp {
     }
   }
 
-  HWY_INLINE void copy_pairs(const std::byte* source, int i) {
-    std::memcpy(&upper_[i], source, sizeof upper_[i]);
-    std::memcpy(&lower_[i], source + from_.stride, sizeof lower_[i]);
-  }
-
-  HWY_INLINE void fetch_inside(Place first, int count) {
-    HWY_ALIGN std::int32_t offsets[tile_side];
+  HWY_INLINE void locate(Row& row, int x, int y, int count) const {
+    const Place first = row.first = task_.mapping.affine_at(x, y);
+    const Place last = task_.mapping.affine_at(x + count - 1, y);
+    row.source = is_background(first, last) ? Source::background : Source::mixed;
+    if (count % 8 != 0 || !is_inside(first) || !is_inside(last)) return;
+    row.source = Source::inside;
     const auto carries = [](const std::uint32_t* fractions, Coordinate start,
                             std::int64_t step) HWY_ATTR {
       const Words room = hn::Set(words, ~static_cast<std::uint32_t>(start.bits));
@@ -144,11 +157,26 @@ class ByteWarp {
       const Words both = hn::Add(carries(x_fractions_ + i, first.x, channels),
                                  carries(y_fractions_ + i, first.y, from_.stride));
       hn::Store(hn::BitCast(integers, hn::Add(hn::Load(words, offsets_ + i), both)), integers,
-                offsets + i);
+                row.offsets + i);
     }
-    const std::byte* origin = address_inside(first);
-    HWY_UNROLL(8)
-    for (int i = 0; i < count; ++i) copy_pairs(origin + offsets[i], i);
+  }
+
+  HWY_INLINE void set_to_fill(Row& row, int i) const {
+    row.upper[i] = row.lower[i] = fill_ << 8 * channels | fill_;
+  }
+
+  HWY_INLINE void fetch(Row& row, int count) const {
+    if (row.source == Source::mixed) return fetch_mixed(row, count);
+    if (row.source == Source::background) return;
+    const std::byte* origin = address_inside(row.first);
+    const std::byte* below = origin + from_.stride;
+    for (int first = 0; first < count; first += 8) {
+      for (int i = first; i < first + 8; ++i) {
+        const std::ptrdiff_t offset = row.offsets[i];
+        std::memcpy(row.upper + i, origin + offset, sizeof row.upper[i]);
+        std::memcpy(row.lower + i, below + offset, sizeof row.lower[i]);
+      }
+    }
   }
 
   HWY_INLINE std::uint64_t pixel_at(int x, int y) const {
@@ -159,20 +187,21 @@ class ByteWarp {
     return pixel;
   }
 
-  HWY_INLINE void fetch(Place first, int count) {
+  HWY_INLINE void fetch_mixed(Row& row, int count) const {
     for (int i = 0; i < count; ++i) {
-      const Place place{{first.x.bits + i * task_.mapping.steps[0]},
-                        {first.y.bits + i * task_.mapping.steps[3]}};
+      const Place place{{row.first.x.bits + i * task_.mapping.steps[0]},
+                        {row.first.y.bits + i * task_.mapping.steps[3]}};
       const auto pair_in = [&, x = place.x.floor()](int y) HWY_ATTR {
         return pixel_at(x + 1, y) << 8 * channels | pixel_at(x, y);
       };
       if (is_inside(place)) {
-        copy_pairs(address_inside(place), i);
+        std::memcpy(row.upper + i, address_inside(place), sizeof row.upper[i]);
+        std::memcpy(row.lower + i, address_inside(place) + from_.stride, sizeof row.lower[i]);
       } else if (is_background(place, place)) {
-        upper_[i] = lower_[i] = fill_ << 8 * channels | fill_;
+        set_to_fill(row, i);
       } else {
-        upper_[i] = pair_in(place.y.floor());
-        lower_[i] = pair_in(place.y.floor() + 1);
+        row.upper[i] = pair_in(place.y.floor());
+        row.lower[i] = pair_in(place.y.floor() + 1);
       }
     }
   }
@@ -230,14 +259,15 @@ class ByteWarp {
                                 hn::SetTableIndices(words, order.across));
   }
 
-  HWY_INLINE void interpolate(Place first, std::uint8_t* to) const {
+  HWY_INLINE void interpolate(Row& row) const {
+    const Place first = row.first;
     for (std::ptrdiff_t i = 0; i < tile_side; i += lanes) {
       const Vector across = fractions(x_fractions_ + i, first.x);
       const Vector down = fractions(y_fractions_ + i, first.y);
       Vector values[channels];
       Vector below[channels];
-      mix_pairs(upper_ + i, across, values);
-      mix_pairs(lower_ + i, across, below);
+      mix_pairs(row.upper + i, across, values);
+      mix_pairs(row.lower + i, across, below);
       Words pixels = hn::Zero(words);
       for (int c = channels - 1; c >= 0; --c) {
         values[c] = mix(values[c], below[c], down);
@@ -247,9 +277,9 @@ class ByteWarp {
           values[c] = hn::IfThenElseZero(hn::Gt(alpha, hn::Zero(floats)), colour);
         }
         const Words nearest = hn::BitCast(words, hn::Add(values[c], hn::Set(floats, 0x1p23f)));
-        pixels = hn::OrAnd(hn::ShiftLeft<8>(pixels), nearest, hn::Set(words, 0xff));
+        pixels = shifted_in(pixels, nearest);
       }
-      hn::StoreU(hn::BitCast(bytes, packed(pixels)), bytes, to + i * channels);
+      hn::StoreU(hn::BitCast(bytes, packed(pixels)), bytes, row.result + i * channels);
     }
   }
 
@@ -258,10 +288,8 @@ class ByteWarp {
   HWY_ALIGN std::uint32_t y_fractions_[tile_side];
   HWY_ALIGN std::uint32_t offsets_[tile_side];  // in bytes, before any fraction carries
 
-  HWY_ALIGN std::uint64_t upper_[tile_side] = {};
-  HWY_ALIGN std::uint64_t lower_[tile_side] = {};
-  std::uint8_t result_[tile_side * 4];
-  std::uint8_t background_[tile_side * 4];
+  Row rows_[8] = {};
+  Row background_ = {};
   std::uint64_t fill_ = 0;
   const Warp task_;
   const View from_;
@@ -279,7 +307,7 @@ void warp_piece(const Warp& task, Box piece) {
 }
 
 inline void execute_one(const Run& run, const Warp& task) {
-  for_each_piece(run, task.box(), 64 * tile_side, TUNE("ROWS", tile_side),
+  for_each_piece(run, task.box(), 64 * tile_side, tile_side,
                  [&](Box piece) HWY_ATTR { warp_piece(task, piece); });
 }
 

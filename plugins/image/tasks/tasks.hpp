@@ -36,12 +36,15 @@ void execute(const Run& run, std::span<const CountBins> tasks);
 #define ONEPATH_IMAGE_PLAIN_TASKS(X) \
   X(Constants) X(ResizeTaps) X(BlockMeans) X(SpreadBlocks) X(Accumulate) X(FindLevels)
 
-#define ONEPATH_IMAGE_RULE_TASKS(X)                                                           \
-  X(Stencil<Correlation>)                                                                     \
-  X(Stencil<Gradient>)                                                                        \
-  X(Stencil<Extreme>) X(Stencil<Median>) X(PixelMap<Conversion>) X(PixelMap<Standardization>) \
-      X(PixelMap<Stretching>) X(PixelMap<Thresholding>) X(PixelMap<Equalization>)             \
-          X(PixelMap<Colouring>) X(PixelMap<Blending>)
+#define ONEPATH_IMAGE_RULE_TASKS(X) \
+  X(Stencil<Correlation>)           \
+  X(Stencil<Gradient>)              \
+  X(Stencil<Extreme>)               \
+  X(Stencil<Median>)                \
+  X(PixelMap<Conversion>)           \
+  X(PixelMap<Standardization>)      \
+  X(PixelMap<Stretching>)           \
+  X(PixelMap<Thresholding>) X(PixelMap<Equalization>) X(PixelMap<Colouring>) X(PixelMap<Blending>)
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it is a type
 #define ONEPATH_IMAGE_INSTANTIATE(Task) template void execute(const Run&, std::span<const Task>);

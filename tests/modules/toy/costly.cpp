@@ -1,4 +1,4 @@
-// An operator whose cost is a parameter, to steer the choice of path.
+// An operator whose cost is a parameter, to steer the choice of path, and one for graphs.
 #include <onepath/sdk.hpp>
 
 namespace onepath::test {
@@ -26,7 +26,29 @@ struct Costly {
   static void run(const Run& run) { run.set_result("kernel", "cpu"); }
 };
 
+struct Add {
+  static Declaration declare() {
+    return {.name = "test.add",
+            .doc = "Add to x.",
+            .inputs = {{"in"}},
+            .outputs = {{"out"}},
+            .params = {{"amount", Type::number, "What to add.", "1"}},
+            .capture_safe = true};
+  }
+
+  static void plan(const Plan& plan) {
+    plan.output().add("x", ONEPATH_FLOAT64, plan.input().read("x").shape());
+  }
+
+  static void run(const Run& run) {
+    const Buffer x = run.input()["x"];
+    std::transform(x.as<double>(), x.as<double>() + x.size(), run.output()["x"].as<double>(),
+                   [amount = run.param<double>("amount")](double one) { return one + amount; });
+  }
+};
+
 ONEPATH_OPERATOR(Costly);
+ONEPATH_OPERATOR(Add);
 
 }  // namespace
 }  // namespace onepath::test
