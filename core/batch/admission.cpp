@@ -27,17 +27,13 @@ void Admission::Ticket::resize(std::size_t bytes) {
 }
 
 std::optional<Limit> Admission::Ticket::wait(std::size_t bytes, const Fleet& fleet) {
+  Applicant self{bytes, fleet};
   std::unique_lock lock(admission_.mutex_);
-  admission_.changed_.wait(lock, [&] { return admission_.first_in_line_ == number_; });
-  std::optional<Limit> held_back_by;
-  for (; !admission_.has_room_for(bytes, fleet); admission_.changed_.wait(lock)) {
-    if (admission_.would_gain_from(bytes, fleet)) held_back_by = admission_.limit_against(bytes);
-  }
+  admission_.line_[number_] = &self;
+  admission_.admit_in_order();
+  self.admitted.wait(lock, [&] { return self.is_admitted; });
   bytes_ = bytes;
-  admission_.bytes_ += bytes;
-  ++admission_.in_flight_;
-  admission_.leave_line(number_);
-  return held_back_by;
+  return self.held_back_by;
 }
 
 Admission::Ticket::~Ticket() {
@@ -45,16 +41,29 @@ Admission::Ticket::~Ticket() {
   if (bytes_) {
     admission_.bytes_ -= *bytes_;
     --admission_.in_flight_;
-    admission_.changed_.notify_all();
   } else {
-    admission_.leave_line(number_);
+    admission_.line_[number_] = nullptr;
   }
+  admission_.admit_in_order();
 }
 
-void Admission::leave_line(std::size_t number) {
-  left_early_.insert(number);
-  while (left_early_.erase(first_in_line_) > 0) ++first_in_line_;
-  changed_.notify_all();
+// Whoever makes room admits the others. If each had to wake before the next could, a batch of small
+// jobs would go no faster than threads wake.
+void Admission::admit_in_order() {
+  for (; !line_.empty() && line_.begin()->first == first_in_line_; ++first_in_line_) {
+    if (Applicant* first = line_.begin()->second) {
+      if (!has_room_for(first->bytes, first->fleet)) {
+        if (would_gain_from(first->bytes, first->fleet))
+          first->held_back_by = limit_against(first->bytes);
+        return;
+      }
+      bytes_ += first->bytes;
+      ++in_flight_;
+      first->is_admitted = true;
+      first->admitted.notify_one();
+    }
+    line_.erase(line_.begin());
+  }
 }
 
 std::optional<Limit> Admission::limit_against(std::size_t bytes) const {
@@ -72,16 +81,21 @@ bool Admission::has_room_for(std::size_t bytes, const Fleet& fleet) const {
 }
 
 // A large job keeps all threads busy by itself, so more of them only fill the gaps: one reads, one
-// writes, and one is on each stream. Small jobs need one for each thread, and enough for a convoy.
+// writes, and one is on each stream. Small jobs need one for each thread, as a photo's decoder has
+// only one. Those that cost little memory get the gaps filled too, and enough company for a convoy.
 bool Admission::would_gain_from(std::size_t bytes, const Fleet& fleet) const {
   constexpr std::size_t small_bytes_per_thread = std::size_t{128} << 20;
   const auto threads = static_cast<std::size_t>(runtime_.settings().threads);
   std::size_t most = std::min<std::size_t>(threads, 2);
-  std::size_t most_small = threads + most - 1;
+  std::size_t spare = most - 1;
   if (fleet.backend().has_own_memory()) {
     most = 2 + std::max<std::size_t>(fleet.size(), 1) * fleet.streams_per_device();
-    most_small = threads + most + (bytes <= Convoy::most_bytes_each ? Convoy::most_jobs : 0);
+    const bool may_join =
+        bytes <= Convoy::most_bytes_each && runtime_.settings().optimizations.shared_transfers;
+    spare = most + (may_join ? Convoy::most_jobs : 0);
   }
+  const std::size_t most_small =
+      std::max(most, threads + (bytes <= small_bytes_per_thread / 4 ? spare : 0));
   return in_flight_ < (bytes_ + bytes <= threads * small_bytes_per_thread ? most_small : most);
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <condition_variable>
+#include <map>
 #include <mutex>
-#include <set>
 
 #include "job/job.hpp"
 #include "runtime/runtime.hpp"
@@ -35,17 +35,24 @@ class Admission {
   Admission(const Runtime& runtime, std::size_t files_per_job);
 
  private:
+  struct Applicant {
+    std::size_t bytes;
+    const Fleet& fleet;
+    bool is_admitted = false;
+    std::optional<Limit> held_back_by{};
+    std::condition_variable admitted{};
+  };
+
+  void admit_in_order();
   bool has_room_for(std::size_t bytes, const Fleet& fleet) const;
   bool would_gain_from(std::size_t bytes, const Fleet& fleet) const;
   std::optional<Limit> limit_against(std::size_t bytes) const;
-  void leave_line(std::size_t number);
 
   const Runtime& runtime_;
   const std::size_t most_for_open_files_;
   std::mutex mutex_;
-  std::condition_variable changed_;
   std::size_t first_in_line_ = 0;
-  std::set<std::size_t> left_early_;
+  std::map<std::size_t, Applicant*> line_;  // null for a job that has left it
   std::size_t in_flight_ = 0;
   std::size_t bytes_ = 0;
 };

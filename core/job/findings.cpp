@@ -64,6 +64,9 @@ void charge_to_writer(const JobContext& context, std::size_t step,
     work();
   }
   const double ms = steady_ms() - start;
+  context.log.timeline().add({Span::Kind::filing, Phase::write,
+                              context.pipeline.steps[step].op->name, context.log.number(), start,
+                              start + ms});
   context.log.edit([&](JobRecord& record) {
     record.steps[step].ms += ms;
     record.steps[step].waiting_ms += ms * meter.waiting_share();

@@ -15,8 +15,9 @@ class Stream;
 // What it points to lasts only while it is being added.
 struct Span {
   enum class Kind : std::uint8_t {
-    work,  // a step, or a batch of copies
-    help,  // a thread's part in a step whose time is told otherwise
+    work,    // a step, or a batch of copies
+    help,    // a thread's part in a step whose time is told otherwise
+    filing,  // making or renaming a writer's file, on the job's own thread
     job
   };
 

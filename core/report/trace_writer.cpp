@@ -89,7 +89,7 @@ TraceWriter::Track TraceWriter::track_of(const Span& span) {
   const auto [known, is_new] = threads_.try_emplace(std::this_thread::get_id());
   if (!is_new) return known->second;
   known->second = {host_process, next_id_++};
-  const bool is_worker = span.kind != Span::Kind::job && span.copies.empty();
+  const bool is_worker = span.kind <= Span::Kind::help && span.copies.empty();
   write_name(
       known->second, "thread",
       is_worker ? fmt::format("worker {}", workers_++) : fmt::format("jobs {}", job_threads_++));

@@ -124,14 +124,14 @@ bool Transfer::pin(Pool::Block& block, bool is_blank) {
 }
 
 // A failure is on its way up. The copies may have been made all the same, so they count. A lost
-// device tells no times, and they are then taken to have lasted until now.
+// device tells no times: an upload, which came first, is then taken to have lasted until now.
 Transfer::~Transfer() {
   if (stream_ == nullptr) return;
   const onepath_status status = guarded([this] {
     stream_->synchronize();
     if (events_.size() == 2) await_and_tell();
   });
-  if (status == ONEPATH_OK || stream_ == nullptr || events_.size() != 2) return;
+  if (status == ONEPATH_OK || stream_ == nullptr || events_.size() != 2 || !is_upload()) return;
   guarded([this] { tell(*stream_, queued_ms_, steady_ms() - queued_ms_); });
 }
 

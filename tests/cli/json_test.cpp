@@ -87,7 +87,7 @@ TEST_CASE_FIXTURE(Shell, "the report has every promised field, for jobs that end
       {"status": "ok", "backend": "cpu", "device": null, "fell_back": true},
       {"input": "c\ufffd.tab", "status": "failed", "error": "table.read: cannot open the table"},
       {"status": "skipped"}],
-      "transfers": {"total_uploads": 1, "total_downloads": 1}})");
+      "transfers": {"total_uploads": 2, "total_downloads": 1}})");
   CHECK(report["jobs"][1]["reason"].get<std::string>() == "sim failed (injected kernel fault)");
   check_keys(
       report,

@@ -32,6 +32,10 @@ STEPS = [
     step("rotate", angle=12, fill=1),
     step("rotate", angle=77, interpolation="nearest", fill=1),
     step("warp_affine", matrix=[2.613, 0.4, -9.0007, -0.3, 3.107, 2.0003], inverse=True, width=75, height=20),
+    *(
+        step("warp_affine", matrix=[-0.3, step_size, 2.0007, step_size, 0.1, -7.0003], inverse=True)
+        for step_size in (1.713, 6.107)
+    ),
     step("warp_perspective", matrix=TILT, inverse=True, interpolation="cubic", width=40),
     *(
         step("resize", interpolation=interpolation, **size)

@@ -10,11 +10,11 @@ namespace {
 // A thread for each pixel, with neighbouring threads in different rows, and byte by byte.
 __global__ void __launch_bounds__(block_threads)
     naive_kernel(const __grid_constant__ Batch<Warp> batch) {
-  const Warp& task = batch.own();
-  const unsigned index = blockIdx.x * block_threads + threadIdx.x;
-  const int x = index / task.to.y.size;
-  const int y = index % task.to.y.size;
-  if (x >= task.to.x.size) return;
+  const Warp& task = batch.task();
+  const Box tile = batch.tiling().tile();
+  const int x = tile.x.begin;
+  const int y = tile.y.begin + threadIdx.x;
+  if (y >= tile.y.end) return;
   const Place place = task.mapping.affine_at(x, y);
   for (int c = 0; c < 3; ++c) {
     const auto row = [&](int down) {
@@ -29,42 +29,31 @@ __global__ void __launch_bounds__(block_threads)
   }
 }
 
-// First copies a tile's source into shared memory, a pixel to a word.
-class SharedSource {
- public:
-  __device__ SharedSource(const Warp& task, Box tile) : box_(source_box(task, tile)) {
-    __shared__ std::uint32_t pixels[most][most + 1];
-    pixels_ = pixels;
-    const View& from = task.from;
-    const bool is_inside = from.x.holds(box_.x.begin, most) && from.y.holds(box_.y.begin, most);
-    const bool is_outside = box_.x.end <= 0 || box_.y.end <= 0 || box_.x.begin >= from.x.size ||
-                            box_.y.begin >= from.y.size;
-    const std::byte* first = from.data + box_.y.begin * from.stride + box_.x.begin * 3;
-    const int stride = static_cast<int>(from.stride);
-    for (int i = threadIdx.x; i < most * most; i += block_threads) {
-      const int x = i % most;
-      const int y = i / most;
-      if (is_inside) {
-        pixels[y][x] = load_bytes(first + (y * stride + x * 3), 3).x;
-      } else {
-        pixels[y][x] = is_outside ? 0 : pixel_anywhere<3>(task, box_.x.begin + x, box_.y.begin + y);
-      }
-    }
-    __syncthreads();
-  }
-
-  __device__ Neighbours at(int x, int y) const {
-    const auto* rows = pixels_ + (y - box_.y.begin);
-    x -= box_.x.begin;
-    return {{{rows[0][x], rows[0][x + 1]}, {rows[1][x], rows[1][x + 1]}}};
-  }
-
- private:
-  static constexpr int most = 48;  // a tile's diagonal, and the neighbours
-
-  Box box_;
-  const std::uint32_t (*pixels_)[most + 1];
-};
+// Like image.rotate's, but it loads words straight from the image, through the cache.
+__global__ void __launch_bounds__(block_threads)
+    coalesced_kernel(const __grid_constant__ Batch<Warp> batch) {
+  const Warp& task = batch.task();
+  const Box tile = batch.tiling().tile();
+  const View from = task.from;
+  const Place origin = task.mapping.affine_at(tile.x.begin, tile.y.begin);
+  fill_tile<3>(task, tile, batch.tiling().width(), origin,
+               [&](Place place, std::uint32_t* samples) {
+                 const int x = place.x.floor();
+                 const int y = place.y.floor();
+                 Neighbours found{};
+                 if (from.x.holds(x, 4) && from.y.holds(y, 2)) {
+                   for (int j = 0; j < 2; ++j) {
+                     const Words<2> pair(from.data + (y + j) * from.stride + x * 3);
+                     found.pixels[j][0] = pair[0];
+                     found.pixels[j][1] = __funnelshift_r(pair[0], pair[1], 24);
+                   }
+                 } else if (x >= -1 && y >= -1 && x < from.x.size && y < from.y.size) {
+                   for (int i = 0; i < 4; ++i)
+                     found.pixels[i / 2][i % 2] = pixel_anywhere<3>(task, x + i % 2, y + i / 2);
+                 }
+                 interpolate<3, false>(found, place, samples);
+               });
+}
 
 View view_of(const Value& image) {
   const auto width = static_cast<int>(Layout::of(image).width);
@@ -83,12 +72,10 @@ void rotate(const Run& run) {
   for (int i = 0; i < 6; ++i) task.mapping.steps[i] = Coordinate::of(map[i]).bits;
 
   const auto name = run.param<std::string>("kernel");
-  Launch<Warp> chosen{byte_warp_kernel<3, false>, warp_tiling(task).tiles()};
-  if (name == "shared") chosen.kernel = byte_warp_kernel<3, false, SharedSource>;
-  if (name == "naive") {
-    chosen = {naive_kernel,
-              blocks_of(std::size_t{1} * task.to.x.size * task.to.y.size, block_threads)};
-  }
+  const int side = warp_tile_side(task.mapping);
+  Launch<Warp> chosen{byte_warp_kernel<3, false>, {task.to, side, side}};
+  if (name == "coalesced") chosen = {coalesced_kernel, {task.to, 32, 32}};
+  if (name == "naive") chosen = {naive_kernel, {task.to, 1, block_threads}};
   launch<Warp>(run, {&task, 1}, [&](const Warp&) { return chosen; });
 }
 

@@ -111,8 +111,11 @@ void allow_many_open_files() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+constexpr const char* output_failure = "cannot write to standard output";
+
 int fail(const std::exception& error, int status) {
-  print_message("error", error.what());
+  // A long listing meets a full disk before its end, in whatever function is printing it.
+  print_message("error", std::ferror(stdout) != 0 ? output_failure : error.what());
   return status;
 }
 
@@ -125,8 +128,7 @@ int main(int argc, char** argv) {
   cli::allow_many_open_files();
   try {
     const int status = cli::dispatch({argv + 1, argv + argc});
-    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
-      throw Error("cannot write to standard output");
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw Error(cli::output_failure);
     return status;
   } catch (const core::UsageError& error) {
     return cli::fail(error, cli::bad_usage);

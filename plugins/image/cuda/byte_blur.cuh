@@ -18,14 +18,20 @@ __host__ __device__ constexpr int blur_tile_samples(int channels, int taps) {
   return (blur_samples - (taps - 1) * channels) / 12 * 12;
 }
 
+// Whether load_word can take the samples from `sample` samples after the pixel `x`.
+template <int channels>
+__device__ bool holds_word(const View& image, int x, int sample) {
+  return image.x.holds(x + sample / channels, (2 * channels + 5) / channels);
+}
+
 // Four samples of the row `y`, from `sample` samples after the pixel `x`. Those from
 // `end` on are arbitrary.
 template <int channels>
 __device__ __noinline__ std::uint32_t word_anywhere(const Separable& task, int y, int x, int sample,
                                                     int end) {
   const std::byte* row = task.border.row(task.from, y);
-  if (row != nullptr && task.from.x.holds(x + sample / channels, (2 * channels + 2) / channels)) {
-    return load_bytes(row + std::int64_t{x - task.from.x.begin} * channels + sample, 4).x;
+  if (row != nullptr && holds_word<channels>(task.from, x, sample)) {
+    return load_word(row + std::int64_t{x - task.from.x.begin} * channels + sample);
   }
   std::uint32_t word = 0;
   for (int i = 0; i < 4 && sample + i < end; ++i) {
@@ -53,8 +59,7 @@ __device__ void blur_down(const Separable& task, Box tile, const float (&weights
   const int lines = sample < samples ? tile.y.count() - top + task.down.most - 1 : 0;
 
   std::uint32_t words[rows + taps - 1];
-  const bool is_inside = from.x.holds(x + sample / channels, (2 * channels + 2) / channels) &&
-                         from.y.holds(y, rows + taps - 1);
+  const bool is_inside = holds_word<channels>(from, x, sample) && from.y.holds(y, rows + taps - 1);
   const std::byte* first = from.data + (y - from.y.begin) * from.stride +
                            std::int64_t{x - from.x.begin} * channels + sample;
   if (is_inside && from.stride % 4 == 0) {
@@ -68,7 +73,7 @@ __device__ void blur_down(const Separable& task, Box tile, const float (&weights
   } else if (is_inside) {
 #pragma unroll
     for (int line = 0; line < rows + taps - 1; ++line) {
-      words[line] = load_bytes(first + line * from.stride, 4).x;
+      words[line] = load_word(first + line * from.stride);
     }
   } else {
 #pragma unroll
@@ -116,27 +121,20 @@ __device__ void blur_across(const Separable& task, Box tile, const float (&weigh
       }
     }
     // A blur's weights are positive and add up to 1, so nothing needs clamping.
-#pragma unroll
-    for (int i = 0; i < 12; i += 4) {
-      store_bytes(first + row * task.to.stride + 12 * group + i,
-                  word_of(nearest_byte(own[i]), nearest_byte(own[i + 1]), nearest_byte(own[i + 2]),
-                          nearest_byte(own[i + 3])),
-                  tile.x.count() * channels - 12 * group - i);
-    }
+    std::uint32_t samples[12];
+    for (int i = 0; i < 12; ++i) samples[i] = nearest_byte(own[i]);
+    store_samples(first + row * task.to.stride + 12 * group, samples,
+                  tile.x.count() * channels - 12 * group);
   }
-}
-
-__host__ __device__ inline Tiling blur_tiling(const Separable& task, int channels, int taps) {
-  return {{task.to.x, task.to.y}, blur_tile_samples(channels, taps) / channels, blur_rows};
 }
 
 template <int channels, int taps>
 __global__ void __launch_bounds__(block_threads)
     byte_blur_kernel(const __grid_constant__ Batch<Separable> batch) {
   __shared__ float4 sums[blur_rows][blur_samples / 4];
-  const Separable& task = batch.own();
-  const Box tile = blur_tiling(task, channels, taps).tile();
-  if (tile.y.count() == 0) return;
+  if (batch.is_idle()) return;
+  const Separable& task = batch.task();
+  const Box tile = batch.tiling().tile();
   float weights[taps];
 #pragma unroll
   for (int tap = 0; tap < taps; ++tap) {

@@ -14,14 +14,10 @@ inline constexpr int resize_samples = 1024;
 inline constexpr int resize_rows = block_threads / 32;
 
 // The columns of a tile whose source is sure to fit. Not positive if there are none.
-__host__ __device__ inline int resize_tile_width(const Separable& task) {
-  const int room = resize_samples / task.to.channels - task.across.most - 2;
+inline int resize_tile_width(const Separable& task) {
+  const int room = resize_samples / task.to.channels - task.across.most - 5;
   const auto width = std::int64_t{room} * task.to.x.size / task.from.x.size;
   return static_cast<int>(std::min<std::int64_t>(width, block_threads));
-}
-
-__host__ __device__ inline Tiling resize_tiling(const Separable& task) {
-  return {{task.to.x, task.to.y}, resize_tile_width(task), resize_rows};
 }
 
 // With alpha, a word is a pixel.
@@ -29,18 +25,36 @@ template <int channels, bool has_alpha>
 __device__ void resize_down(const Separable& task, Reach columns, int y, float4* sums) {
   const Reach reach = task.down.reaches[y - task.to.y.begin];
   const float* weights = task.down.weights_of(y - task.to.y.begin);
-  const std::byte* first = task.from.at(columns.first, reach.first);
+  const View& from = task.from;
+  const std::byte* first = from.at(columns.first, reach.first);
+  const std::int64_t stride = from.stride;
   const int samples = columns.count * channels;
+  // The bytes from the last tap's first sample to the end of the buffer, as far as they matter.
+  const auto room = static_cast<int>(min(
+      from.data + (from.y.count() - reach.count + 1) * stride - first, std::int64_t{INT32_MAX}));
   for (int sample = threadIdx.x % 32 * 4; sample < samples; sample += 32 * 4) {
-    const std::byte* source = first + sample;
     float own[4] = {};
-    for (int tap = 0; tap < reach.count; ++tap, source += task.from.stride) {
-      const std::uint32_t word = load_bytes(source, min(samples - sample, 4)).x;
-      const float weight = __ldg(weights + tap);
-      for (int i = 0; i < 4; ++i) {
-        const float value = byte_of(word, i);
-        own[i] = fmaf(weight, has_alpha && i < 3 ? value * byte_of(word, 3) : value, own[i]);
+    const auto sum_with = [&](auto load) {
+      const std::byte* source = first + sample;
+#pragma unroll 2
+      for (int tap = 0; tap < reach.count; ++tap, source += stride) {
+        const std::uint32_t word = load(source);
+        const float weight = __ldg(weights + tap);
+        for (int i = 0; i < 4; ++i) {
+          const float value = byte_of(word, i);
+          own[i] = fmaf(weight, has_alpha && i < 3 ? value * byte_of(word, 3) : value, own[i]);
+        }
       }
+    };
+    if (sample + 7 > room) {
+      sum_with(
+          [&](const std::byte* source) { return load_bytes(source, min(samples - sample, 4)); });
+    } else if (stride % 4 == 0 && misalignment(first) == 0) {
+      sum_with([](const std::byte* source) {
+        return __ldg(reinterpret_cast<const std::uint32_t*>(source));
+      });
+    } else {
+      sum_with(load_word);
     }
     sums[sample / 4] = {own[0], own[1], own[2], own[3]};
   }
@@ -50,10 +64,13 @@ template <int channels, bool has_alpha>
 __global__ void __launch_bounds__(block_threads)
     byte_resize_kernel(const __grid_constant__ Batch<Separable> batch) {
   __shared__ float4 sums[resize_rows][resize_samples / 4];
-  const Separable& task = batch.own();
-  const Box tile = resize_tiling(task).tile();
-  if (tile.y.count() == 0) return;
-  const Reach columns = task.across.reach(tile.x, task.to.x);
+  if (batch.is_idle()) return;
+  const Separable& task = batch.task();
+  const Box tile = batch.tiling().tile();
+  // From a multiple of four pixels, so that words are aligned wherever the rows are.
+  Reach columns = task.across.reach(tile.x, task.to.x);
+  const int extra = (columns.first - task.from.x.begin) % 4;
+  columns = {columns.first - extra, columns.count + extra};
   const int warp = threadIdx.x / 32;
   // Past the tile's last row, that one is summed again, and not stored.
   resize_down<channels, has_alpha>(task, columns, min(tile.y.begin + warp, tile.y.end - 1),
@@ -76,10 +93,12 @@ __global__ void __launch_bounds__(block_threads)
     }
   }
   std::byte* pixel = task.to.at(x, tile.y.begin);
+  const std::int64_t stride = task.to.stride;
 #pragma unroll
-  for (int row = 0; row < resize_rows; ++row, pixel += task.to.stride) {
-    for (int c = 0; c < channels && row < tile.y.count(); ++c) {
-      const float alpha = own[row][channels - 1];
+  for (int row = 0; row < resize_rows; ++row, pixel += stride) {
+    if (row == tile.y.count()) break;
+    const float alpha = own[row][channels - 1];
+    for (int c = 0; c < channels; ++c) {
       const float value = has_alpha && c < 3 ? (alpha > 0 ? own[row][c] / alpha : 0) : own[row][c];
       pixel[c] = static_cast<std::byte>(clamped_byte(value));
     }

@@ -1,8 +1,9 @@
 // The tuned kernel for affine warps of 8-bit images, with linear interpolation.
 //
-// A block fills a tile of 32 x 32 pixels. A warp takes a patch of 8 x 4 at a time, whose source
-// spans few cache lines at any angle. The tile is gathered in shared memory, and leaves in whole
-// words, row by row. The arithmetic is that of Warp::interpolate, operation for operation.
+// A block fills a square tile. It first copies the box that holds the tile's source into shared
+// memory, a pixel to a word, reading whole words along rows. Borders end there: what follows has no
+// test and no 64-bit address. Each thread then makes four neighbouring pixels at a time, and stores
+// them as words. The arithmetic is that of Warp::interpolate, operation for operation.
 #pragma once
 
 #include "cuda/bytes.cuh"
@@ -10,72 +11,33 @@
 
 namespace onepath::image {
 
-inline constexpr int warp_tile_side = 32;
+// A tile of 64 pixels a side fits at any angle. The pitch spreads a column over the banks.
+inline constexpr int staged_side = 96;
+inline constexpr int staged_pitch = 100;
+
+// The side of the largest tile whose source is sure to fit, or 0.
+inline int warp_tile_side(const Mapping& mapping) {
+  const auto spread = [&](int row) {
+    return (std::abs(mapping.steps[row] * 0x1p-32) + std::abs(mapping.steps[row + 1] * 0x1p-32));
+  };
+  for (int side = 64; side >= 16; side /= 2) {
+    if (std::max(spread(0), spread(3)) * (side - 1) + 3 < staged_side) return side;
+  }
+  return 0;
+}
 
 // The two pixels above a place and the two below, each in the low bytes of a word.
 struct Neighbours {
   std::uint32_t pixels[2][2];
 };
 
-template <int channels>
-__device__ __noinline__ std::uint32_t pixel_anywhere(const Warp& task, int x, int y) {
-  if (const std::byte* pixel = task.border.pixel(task.from, x, y)) {
-    return load_bytes(pixel, channels).x;
-  }
-  const auto fill = [&](int c) { return nearest_byte(task.border.fill(c)); };
-  return word_of(fill(0), fill(1), fill(2), fill(3));
-}
-
-// The source pixels that a tile needs.
-__device__ inline Box source_box(const Warp& task, Box tile) {
-  Box box{{INT32_MAX, INT32_MIN}, {INT32_MAX, INT32_MIN}};
-  for (int corner = 0; corner < 4; ++corner) {
-    const Place place = task.mapping.affine_at(corner % 2 == 0 ? tile.x.begin : tile.x.end - 1,
-                                               corner / 2 == 0 ? tile.y.begin : tile.y.end - 1);
-    box = {{min(box.x.begin, place.x.floor()), max(box.x.end, place.x.floor() + 2)},
-           {min(box.y.begin, place.y.floor()), max(box.y.end, place.y.floor() + 2)}};
-  }
-  return box;
-}
-
-// Reads neighbours straight from the image, through the cache.
-template <int channels>
-class DirectSource {
- public:
-  __device__ DirectSource(const Warp& task, Box) : task_(task) {}
-
-  __device__ Neighbours at(int x, int y) const {
-    const View& from = task_.from;
-    Neighbours found;
-    if (from.x.holds(x, 2) && from.y.holds(y, 2)) {
-      const std::byte* first =
-          from.data + (y - from.y.begin) * from.stride + (x - from.x.begin) * channels;
-      for (int j = 0; j < 2; ++j) {
-        const uint2 pair = load_bytes(first + j * from.stride, 2 * channels);
-        found.pixels[j][0] = pair.x;
-        found.pixels[j][1] = __funnelshift_rc(pair.x, pair.y, 8 * channels);
-      }
-    } else if (task_.border.mode == Border::Mode::constant &&
-               (x < -1 || y < -1 || x >= from.x.size || y >= from.y.size)) {
-      const std::uint32_t fill = pixel_anywhere<channels>(task_, -1, -1);
-      found = {{{fill, fill}, {fill, fill}}};
-    } else {
-      for (int i = 0; i < 4; ++i) {
-        found.pixels[i / 2][i % 2] = pixel_anywhere<channels>(task_, x + i % 2, y + i / 2);
-      }
-    }
-    return found;
-  }
-
- private:
-  const Warp& task_;
-};
-
+// Gives channel c in the lowest byte of `samples[c]`.
 template <int channels, bool has_alpha>
-__device__ void interpolate(Neighbours around, Place place, std::uint8_t* pixel) {
+__device__ void interpolate(Neighbours around, Place place, std::uint32_t* samples) {
   const float across = place.x.fraction();
   const float down = place.y.fraction();
   float alpha = 0;
+#pragma unroll
   for (int c = channels - 1; c >= 0; --c) {
     const bool is_weighted = has_alpha && c < channels - 1;
     float rows[2];
@@ -91,46 +53,150 @@ __device__ void interpolate(Neighbours around, Place place, std::uint8_t* pixel)
     float value = between(rows[0], rows[1], down);
     if (is_weighted) value = alpha > 0 ? fminf(value / alpha, 255) : 0;
     if (c == channels - 1) alpha = value;
-    pixel[c] = static_cast<std::uint8_t>(nearest_byte(value));
+    samples[c] = nearest_byte(value);
   }
 }
 
-__host__ __device__ inline Tiling warp_tiling(const Warp& task) {
-  return {task.box(), warp_tile_side, warp_tile_side};
+// The corners of a box lie outside its tile's source, and may not be in memory. Those give 0.
+template <int channels>
+__device__ __noinline__ std::uint32_t pixel_anywhere(const Warp& task, int x, int y) {
+  x = task.border.resolve(x, task.from.x.size);
+  y = task.border.resolve(y, task.from.y.size);
+  if (x == Border::outside || y == Border::outside) {
+    const auto fill = [&](int c) { return nearest_byte(task.border.fill(c)); };
+    return word_of(fill(0), fill(1), fill(2), fill(3));
+  }
+  return task.from.x.has(x) && task.from.y.has(y) ? load_bytes(task.from.at(x, y), channels) : 0;
 }
 
-template <int channels, bool has_alpha, class Source = DirectSource<channels>>
-__global__ void __launch_bounds__(block_threads)
-    byte_warp_kernel(const __grid_constant__ Batch<Warp> batch) {
-  constexpr int row_words = warp_tile_side * channels / 4;
-  constexpr int rows_apart = block_threads / warp_tile_side;
-  __shared__ std::uint32_t result[warp_tile_side][row_words + 1];
-  const Warp& task = batch.own();
-  const Box tile = warp_tiling(task).tile();
-  if (tile.y.count() == 0) return;
-  const Source source(task, tile);
+template <int channels>
+__device__ uint4 four_pixels(const Words<channels>& words) {
+  const auto pixel = [&](int i) {
+    const int word = i * channels / 4;
+    return __funnelshift_r(words[word], words[min(word + 1, channels - 1)], i * channels % 4 * 8);
+  };
+  return {pixel(0), pixel(1), pixel(2), pixel(3)};
+}
 
-  const int warp = threadIdx.x / 32;
-  const int x = warp % 4 * 8 + threadIdx.x % 8;
-  const int top = warp / 4 * 4 + threadIdx.x % 32 / 8;
-  Place place = task.mapping.affine_at(tile.x.begin + x, tile.y.begin + top);
-  for (int y = top; y < top + warp_tile_side; y += rows_apart) {
-    if (x < tile.x.count() && y < tile.y.count()) {
-      interpolate<channels, has_alpha>(source.at(place.x.floor(), place.y.floor()), place,
-                                       reinterpret_cast<std::uint8_t*>(result[y]) + x * channels);
+// The places of one axis that a tile's pixels lie between.
+__device__ inline Reach source_span(Coordinate first, std::int64_t across, std::int64_t down,
+                                    int side) {
+  across *= side - 1;
+  down *= side - 1;
+  const int low = Coordinate{first.bits + min(across, 0L) + min(down, 0L)}.floor();
+  return {low, Coordinate{first.bits + max(across, 0L) + max(down, 0L)}.floor() + 2 - low};
+}
+
+template <int channels>
+__device__ void stage_source(const Warp& task, Reach columns, Reach rows,
+                             uint4 (*staged)[staged_pitch / 4]) {
+  constexpr int groups = staged_side / 4;
+  constexpr int rows_at_once = 8;  // so a thread's rows are all aligned alike
+  constexpr int loaded_pixels = 4 + (channels + 2) / channels;
+  const View& from = task.from;
+  const int group = threadIdx.x % groups;
+  const int top = threadIdx.x / groups;
+  const int x = columns.first + 4 * group;
+  if (top >= rows_at_once || 4 * group >= columns.count) return;
+  const bool has_columns = from.x.holds(x, loaded_pixels);
+  const std::int64_t step = rows_at_once * from.stride;
+  const std::byte* source = from.data + (rows.first + top - from.y.begin) * from.stride +
+                            std::int64_t{x - from.x.begin} * channels;
+  if (has_columns && from.y.holds(rows.first, rows.count)) {
+    // Several rows' loads are under way before the first is waited for.
+    constexpr int turns = 6;
+    const int skipped = misalignment(source);
+    const auto* aligned = source - skipped;
+#pragma unroll 1
+    for (int first = top; first < rows.count; first += turns * rows_at_once) {
+      Words<channels> loaded[turns];
+      const int left = rows.count - first;
+      for (int turn = 0; turn < turns; ++turn, aligned += step) {
+        if (turn * rows_at_once < left) loaded[turn] = Words<channels>(aligned, skipped);
+      }
+      for (int turn = 0; turn < turns; ++turn) {
+        if (turn * rows_at_once < left)
+          staged[first + turn * rows_at_once][group] = four_pixels(loaded[turn]);
+      }
     }
-    place.x.bits += task.mapping.steps[1] * rows_apart;
-    place.y.bits += task.mapping.steps[4] * rows_apart;
+    return;
   }
+  const bool has_fill = task.border.mode == Border::Mode::constant;
+  const std::uint32_t fill = has_fill ? pixel_anywhere<channels>(task, -1, -1) : 0;
+#pragma unroll 1
+  for (int row = top; row < rows.count; row += rows_at_once, source += step) {
+    const int y = rows.first + row;
+    const auto pixel = [&](int i) { return pixel_anywhere<channels>(task, x + i, y); };
+    if (has_columns && from.y.holds(y, 1)) {
+      staged[row][group] = four_pixels(Words<channels>(source));
+    } else if (has_fill && (x < -3 || x >= from.x.size || y < 0 || y >= from.y.size)) {
+      staged[row][group] = {fill, fill, fill, fill};
+    } else {
+      staged[row][group] = {pixel(0), pixel(1), pixel(2), pixel(3)};
+    }
+  }
+}
+
+// `sample(place, samples)` is as `interpolate`. The tile's first pixel has the place `origin`.
+template <int channels, class Sample>
+__device__ void fill_tile(const Warp& task, Box tile, int side, Place origin, Sample sample) {
+  const std::int64_t* steps = task.mapping.steps;
+  const int groups = side / 4;
+  const int rows_at_once = block_threads >> (__ffs(groups) - 1);
+  const int x = (threadIdx.x & (groups - 1)) * 4;
+  const int top = threadIdx.x >> (__ffs(groups) - 1);
+  const int bytes = (tile.x.count() - x) * channels;
+  if (bytes <= 0) return;
+  const std::int64_t across[] = {steps[0], steps[3]};
+  const std::int64_t down[] = {steps[1] * rows_at_once, steps[4] * rows_at_once};
+  const std::int64_t step = task.to.stride * rows_at_once;
+  Place first{{origin.x.bits + across[0] * x + steps[1] * top},
+              {origin.y.bits + across[1] * x + steps[4] * top}};
+  std::byte* result = task.to.at(tile.x.begin + x, tile.y.begin) + top * task.to.stride;
+  for (int y = top; y < tile.y.count(); y += rows_at_once, result += step) {
+    std::uint32_t samples[4 * channels];
+    Place place = first;
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      sample(place, samples + i * channels);
+      place = {{place.x.bits + across[0]}, {place.y.bits + across[1]}};
+    }
+    store_samples(result, samples, bytes);
+    first = {{first.x.bits + down[0]}, {first.y.bits + down[1]}};
+  }
+}
+
+template <int channels, bool has_alpha>
+__global__ void __launch_bounds__(block_threads, 4)
+    byte_warp_kernel(const __grid_constant__ Batch<Warp> batch) {
+  __shared__ uint4 staged[staged_side][staged_pitch / 4];
+  if (batch.is_idle()) return;
+  const Warp& task = batch.task();
+  const Box tile = batch.tiling().tile();
+  const int side = batch.tiling().width();
+  Place origin = task.mapping.affine_at(tile.x.begin, tile.y.begin);
+  const std::int64_t* steps = task.mapping.steps;
+  const Reach columns = source_span(origin.x, steps[0], steps[1], side);
+  const Reach rows = source_span(origin.y, steps[3], steps[4], side);
+  if (task.border.mode == Border::Mode::constant &&
+      (columns.first >= task.from.x.size || columns.first + columns.count <= 0 ||
+       rows.first >= task.from.y.size || rows.first + rows.count <= 0)) {
+    // The fill is the same at any place, so the compiler works it out once.
+    const std::uint32_t fill = pixel_anywhere<channels>(task, -1, -1);
+    return fill_tile<channels>(task, tile, side, origin, [fill](Place, std::uint32_t* samples) {
+      interpolate<channels, has_alpha>({{{fill, fill}, {fill, fill}}}, {}, samples);
+    });
+  }
+  stage_source<channels>(task, columns, rows, staged);
   __syncthreads();
 
-  std::byte* first = task.to.at(tile.x.begin, tile.y.begin);
-  for (int i = threadIdx.x; i < row_words * tile.y.count(); i += block_threads) {
-    const int y = i / row_words;
-    const int word = i % row_words;
-    store_bytes(first + y * task.to.stride + 4 * word, result[y][word],
-                tile.x.count() * channels - 4 * word);
-  }
+  origin.x.bits -= columns.first * (1LL << 32);
+  origin.y.bits -= rows.first * (1LL << 32);
+  fill_tile<channels>(task, tile, side, origin, [&](Place place, std::uint32_t* samples) {
+    const std::uint32_t* at = &staged[0][0].x + (place.y.floor() * staged_pitch + place.x.floor());
+    interpolate<channels, has_alpha>({{{at[0], at[1]}, {at[staged_pitch], at[staged_pitch + 1]}}},
+                                     place, samples);
+  });
 }
 
 }  // namespace onepath::image

@@ -9,8 +9,11 @@ namespace onepath::image {
 
 inline constexpr float byte_bias = 0x1p23f;
 
+// Its bits. An instruction takes only one constant, so the compiler must keep these in a register.
+static __constant__ std::uint32_t byte_bias_bits = 0x4b000000;
+
 __device__ inline float biased_byte(std::uint32_t word, int index) {
-  return __uint_as_float(__byte_perm(word, __float_as_uint(byte_bias), 0x7650 + index));
+  return __uint_as_float(__byte_perm(word, byte_bias_bits, 0x7650 + index));
 }
 
 __device__ inline float byte_of(std::uint32_t word, int index) {
@@ -36,25 +39,52 @@ __device__ inline int misalignment(const std::byte* address) {
   return static_cast<int>(reinterpret_cast<std::uintptr_t>(address) % 4);
 }
 
-// `count` bytes, at most 8, from any address. It touches only the aligned words that hold them, and
-// the result's other bytes are arbitrary.
-__device__ inline uint2 load_bytes(const std::byte* address, int count) {
-  const int skipped = misalignment(address);
-  const auto* words = reinterpret_cast<const std::uint32_t*>(address - skipped);
-  const std::uint32_t first = __ldg(words);
-  const std::uint32_t second = skipped + count > 4 ? __ldg(words + 1) : 0;
-  const std::uint32_t third = count > 5 && skipped + count > 8 ? __ldg(words + 2) : 0;
-  return {__funnelshift_r(first, second, 8 * skipped), __funnelshift_r(second, third, 8 * skipped)};
+// 4 * `count` bytes from any address, through the aligned words that hold them. The three bytes
+// after them must be the same buffer's.
+template <int count>
+class Words {
+ public:
+  Words() = default;
+  __device__ explicit Words(const std::byte* address)
+      : Words(address - misalignment(address), misalignment(address)) {}
+
+  __device__ Words(const std::byte* aligned, int skipped) : skipped_(skipped) {
+    const auto* words = reinterpret_cast<const std::uint32_t*>(aligned);
+    for (int i = 0; i <= count; ++i) held_[i] = i < count || skipped > 0 ? __ldg(words + i) : 0;
+  }
+
+  __device__ std::uint32_t operator[](int i) const {
+    return __funnelshift_r(held_[i], held_[i + 1], 8 * skipped_);
+  }
+
+ private:
+  int skipped_;
+  std::uint32_t held_[count + 1];
+};
+
+__device__ inline std::uint32_t load_word(const std::byte* address) { return Words<1>(address)[0]; }
+
+// At most four, one by one.
+__device__ inline std::uint32_t load_bytes(const std::byte* address, int count) {
+  std::uint32_t word = 0;
+  for (int i = 0; i < count; ++i) word |= std::to_integer<std::uint32_t>(address[i]) << 8 * i;
+  return word;
 }
 
-// The first `count` bytes of a word, to any address.
-__device__ inline void store_bytes(std::byte* address, std::uint32_t word, int count) {
-  if (count >= 4 && misalignment(address) == 0) {
-    *reinterpret_cast<std::uint32_t*>(address) = word;
+// The lowest bytes of the first `count` samples, or of all, to any address.
+template <int most>
+__device__ void store_samples(std::byte* address, const std::uint32_t (&samples)[most], int count) {
+  if (count >= most && misalignment(address) == 0) {
+#pragma unroll
+    for (int i = 0; i < most; i += 4) {
+      *reinterpret_cast<std::uint32_t*>(address + i) =
+          word_of(samples[i], samples[i + 1], samples[i + 2], samples[i + 3]);
+    }
     return;
   }
-  for (int i = 0; i < 4; ++i) {
-    if (i < count) address[i] = static_cast<std::byte>(word >> 8 * i);
+#pragma unroll
+  for (int i = 0; i < most; ++i) {
+    if (i < count) address[i] = static_cast<std::byte>(samples[i]);
   }
 }
 

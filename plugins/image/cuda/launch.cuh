@@ -7,21 +7,55 @@ namespace onepath::image {
 
 inline constexpr int block_threads = 256;
 
-// A kernel's argument. A block works on the task blockIdx.y, and ends at once if blockIdx.x is past
-// that task's last tile.
+// Tiles of one size over a box, row by row. Each is one block's.
+class Tiling {
+ public:
+  Tiling() = default;
+  Tiling(Box box, int width, int height)
+      : box_(box), width_(width), height_(height), columns_(blocks_of(box.x.count(), width)) {
+    const std::size_t tiles = columns_ * blocks_of(box.y.count(), height);
+    if (tiles > INT32_MAX) throw Error("the image is too large for one launch");
+    tiles_ = static_cast<unsigned>(tiles);
+  }
+
+  Tiling(const View& image, int width, int height) : Tiling(Box{image.x, image.y}, width, height) {}
+
+  __host__ __device__ unsigned tiles() const { return tiles_; }
+  __device__ int width() const { return width_; }
+
+  __device__ Box tile() const {
+    const int x = box_.x.begin + blockIdx.x % columns_ * width_;
+    const int y = box_.y.begin + blockIdx.x / columns_ * height_;
+    return {{x, min(x + width_, box_.x.end), box_.x.size},
+            {y, min(y + height_, box_.y.end), box_.y.size}};
+  }
+
+ private:
+  Box box_;
+  int width_;
+  int height_;
+  unsigned columns_;
+  unsigned tiles_;
+};
+
+// A kernel's argument. A block works on the task blockIdx.y, unless that has fewer tiles.
 template <class Task>
 struct Batch {
-  static constexpr unsigned capacity = std::min<std::size_t>(4096 / sizeof(Task), 32);
+  static constexpr unsigned capacity =
+      std::min<std::size_t>(4096 / (sizeof(Task) + sizeof(Tiling)), 32);
 
-  __device__ const Task& own() const { return tasks[blockIdx.y]; }
+  __device__ const Task& task() const { return tasks[blockIdx.y]; }
+  __device__ const Tiling& tiling() const { return tilings[blockIdx.y]; }
+  __device__ bool is_idle() const { return blockIdx.x >= tiling().tiles(); }
 
   Task tasks[capacity];
+  Tiling tilings[capacity];
 };
 
 template <class Task>
 struct Launch {
   void (*kernel)(Batch<Task>);
-  std::size_t blocks;
+  Tiling tiling;
   std::size_t shared_bytes = 0;
 };
 
@@ -29,66 +63,39 @@ struct Launch {
 template <class Task, class Choose>
 void launch(const Run& run, std::span<const Task> tasks, Choose choose) {
   while (!tasks.empty()) {
+    const auto kernel = choose(tasks[0]).kernel;
     Batch<Task> batch{};
-    Launch<Task> joint = choose(tasks[0]);
-    unsigned count = 0;
-    for (; count < std::min<std::size_t>(batch.capacity, tasks.size()); ++count) {
-      const Launch<Task> own = choose(tasks[count]);
-      if (own.kernel != joint.kernel) break;
-      joint.blocks = std::max(joint.blocks, own.blocks);
-      joint.shared_bytes = std::max(joint.shared_bytes, own.shared_bytes);
-      batch.tasks[count] = tasks[count];
+    dim3 grid(0, 0);
+    std::size_t shared_bytes = 0;
+    for (; grid.y < std::min<std::size_t>(batch.capacity, tasks.size()); ++grid.y) {
+      const Launch<Task> own = choose(tasks[grid.y]);
+      if (own.kernel != kernel) break;
+      grid.x = std::max(grid.x, own.tiling.tiles());
+      shared_bytes = std::max(shared_bytes, own.shared_bytes);
+      batch.tasks[grid.y] = tasks[grid.y];
+      batch.tilings[grid.y] = own.tiling;
     }
-    if (joint.blocks > INT32_MAX) throw Error("the image is too large for one launch");
-    const dim3 grid(static_cast<unsigned>(joint.blocks), count);
-    joint.kernel<<<grid, block_threads, joint.shared_bytes, cuda_stream(run)>>>(batch);
+    kernel<<<grid, block_threads, shared_bytes, cuda_stream(run)>>>(batch);
     check_cuda(cudaGetLastError(), "launch a kernel");
-    tasks = tasks.subspan(count);
+    tasks = tasks.subspan(grid.y);
   }
-}
-
-// Tiles of one size over a box, row by row.
-struct Tiling {
-  __host__ __device__ Tiling(Box whole, int tile_width, int tile_height)
-      : box(whole), width(tile_width), height(tile_height) {}
-
-  __host__ __device__ unsigned columns() const { return (box.x.count() + width - 1) / width; }
-  std::size_t tiles() const { return columns() * blocks_of(box.y.count(), height); }
-
-  // This block's. Past the last tile, it has no rows.
-  __device__ Box tile() const {
-    const int x = box.x.begin + static_cast<int>(blockIdx.x % columns()) * width;
-    const auto row =
-        std::min<std::int64_t>(std::int64_t{blockIdx.x / columns()} * height, box.y.count());
-    const int y = box.y.begin + static_cast<int>(row);
-    return {{x, min(x + width, box.x.end), box.x.size},
-            {y, min(y + height, box.y.end), box.y.size}};
-  }
-
-  Box box;
-  int width;
-  int height;
-};
-
-__host__ __device__ inline Tiling plain_tiling(Box box) {
-  return box.y.count() == 1 ? Tiling(box, block_threads, 1) : Tiling(box, 32, block_threads / 32);
 }
 
 // A thread for each place of the task's box.
 template <class Task>
 __global__ void __launch_bounds__(block_threads)
     plain_kernel(const __grid_constant__ Batch<Task> batch) {
-  const Task& task = batch.own();
-  const Tiling tiling = plain_tiling(task.box());
-  const Box tile = tiling.tile();
-  const int x = tile.x.begin + (tiling.height == 1 ? threadIdx.x : threadIdx.x % 32);
-  const int y = tile.y.begin + (tiling.height == 1 ? 0 : threadIdx.x / 32);
-  if (x < tile.x.end && y < tile.y.end) task(x, y);
+  if (batch.is_idle()) return;
+  const Box tile = batch.tiling().tile();
+  const int x = tile.x.begin + threadIdx.x % batch.tiling().width();
+  const int y = tile.y.begin + threadIdx.x / batch.tiling().width();
+  if (x < tile.x.end && y < tile.y.end) batch.task()(x, y);
 }
 
 template <class Task>
 Launch<Task> plain_launch(const Task& task) {
-  return {plain_kernel<Task>, plain_tiling(task.box()).tiles()};
+  const int width = task.box().y.count() == 1 ? block_threads : 32;
+  return {plain_kernel<Task>, {task.box(), width, block_threads / width}};
 }
 
 }  // namespace onepath::image

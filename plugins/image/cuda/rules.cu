@@ -7,10 +7,6 @@ namespace {
 constexpr int tile_width = 32;
 constexpr int tile_height = block_threads / tile_width;
 
-__host__ __device__ Tiling tiling_of(const View& image) {
-  return {{image.x, image.y}, tile_width, tile_height};
-}
-
 struct SharedWindow {
   __device__ const float* at(int i, int j) const { return first + j * pitch + i; }
 
@@ -22,11 +18,11 @@ struct SharedWindow {
 template <class Rule>
 __global__ void __launch_bounds__(block_threads)
     stencil_kernel(const __grid_constant__ Batch<Stencil<Rule>> batch) {
+  if (batch.is_idle()) return;
   extern __shared__ float samples[];
-  const Stencil<Rule>& task = batch.own();
+  const Stencil<Rule>& task = batch.task();
   const Footprint size = task.footprint;
-  const Box tile = tiling_of(task.to).tile();
-  if (tile.y.count() == 0) return;
+  const Box tile = batch.tiling().tile();
   const int pitch = tile.x.count() + size.width - 1;
   const int x = threadIdx.x % tile_width;
   const int y = threadIdx.x / tile_width;
@@ -72,8 +68,9 @@ struct StoredPixel {
 template <class Rule>
 __global__ void __launch_bounds__(block_threads)
     map_kernel(const __grid_constant__ Batch<PixelMap<Rule>> batch) {
-  const PixelMap<Rule>& task = batch.own();
-  const Box tile = tiling_of(task.to).tile();
+  if (batch.is_idle()) return;
+  const PixelMap<Rule>& task = batch.task();
+  const Box tile = batch.tiling().tile();
   const int x = tile.x.begin + threadIdx.x % tile_width;
   const int y = tile.y.begin + threadIdx.x / tile_width;
   if (x >= tile.x.end || y >= tile.y.end) return;
@@ -93,23 +90,23 @@ Launch<Task> choose(const Task& task) {
 template <class Rule>
 Launch<Stencil<Rule>> choose(const Stencil<Rule>& task) {
   const Footprint size = task.footprint;
-  return {stencil_kernel<Rule>, tiling_of(task.to).tiles(),
+  return {stencil_kernel<Rule>,
+          {task.to, tile_width, tile_height},
           sizeof(float) * (tile_width + size.width - 1) * (tile_height + size.height - 1)};
 }
 
 template <class Rule>
 Launch<PixelMap<Rule>> choose(const PixelMap<Rule>& task) {
-  return {map_kernel<Rule>, tiling_of(task.to).tiles()};
+  return {map_kernel<Rule>, {task.to, tile_width, tile_height}};
 }
 
 // A block tallies many rows, so that it has little to add to the totals.
-__host__ __device__ Tiling bands_of(const Samples& samples) {
-  return {{samples.image.x, samples.image.y}, 4 * block_threads, 16};
-}
+Tiling bands_of(const Samples& samples) { return {samples.image, 4 * block_threads, 16}; }
 
-template <class Visit>
-__device__ void for_each_sample(const Samples& samples, Visit visit) {
-  const Box band = bands_of(samples).tile();
+template <class Task, class Visit>
+__device__ void for_each_sample(const Batch<Task>& batch, Visit visit) {
+  const Samples& samples = batch.task().samples;
+  const Box band = batch.tiling().tile();
   for (int y = band.y.begin; y < band.y.end; ++y) {
     for (int x = band.x.begin + threadIdx.x; x < band.x.end; x += block_threads) {
       for (int c = 0; c < samples.channels; ++c) {
@@ -123,26 +120,28 @@ __device__ void for_each_sample(const Samples& samples, Visit visit) {
 
 __global__ void __launch_bounds__(block_threads)
     extremes_kernel(const __grid_constant__ Batch<FindExtremes> batch) {
+  if (batch.is_idle()) return;
   ExtremeKeys own{};
-  for_each_sample(batch.own().samples, [&](int, float sample) { own.add(sample); });
+  for_each_sample(batch, [&](int, float sample) { own.add(sample); });
   for (int apart = 16; apart > 0; apart /= 2) {
     own = {max(own.inverted_least, __shfl_xor_sync(~0U, own.inverted_least, apart)),
            max(own.greatest, __shfl_xor_sync(~0U, own.greatest, apart))};
   }
   if (threadIdx.x % 32 != 0) return;
-  atomicMax(&batch.own().keys->inverted_least, own.inverted_least);
-  atomicMax(&batch.own().keys->greatest, own.greatest);
+  atomicMax(&batch.task().keys->inverted_least, own.inverted_least);
+  atomicMax(&batch.task().keys->greatest, own.greatest);
 }
 
 __global__ void __launch_bounds__(block_threads)
     bins_kernel(const __grid_constant__ Batch<CountBins> batch) {
+  if (batch.is_idle()) return;
   constexpr int shared_bins = 4096;
   __shared__ unsigned own[shared_bins];
-  const CountBins& task = batch.own();
+  const CountBins& task = batch.task();
   const Limits limits = task.limits.known();
   for (int i = threadIdx.x; i < shared_bins; i += block_threads) own[i] = 0;
   __syncthreads();
-  for_each_sample(task.samples, [&](int channel, float sample) {
+  for_each_sample(batch, [&](int channel, float sample) {
     const int bin = limits.bin_of(sample, task.bins);
     if (bin < 0) return;
     const std::int64_t place = std::int64_t{channel} * task.bins + bin;
@@ -172,7 +171,7 @@ template <>
 void execute(const Run& run, std::span<const FindExtremes> tasks) {
   for (const FindExtremes& task : tasks) clear(run, task.keys, sizeof *task.keys);
   launch(run, tasks, [](const FindExtremes& task) {
-    return Launch<FindExtremes>{extremes_kernel, bands_of(task.samples).tiles()};
+    return Launch<FindExtremes>{extremes_kernel, bands_of(task.samples)};
   });
 }
 
@@ -182,7 +181,7 @@ void execute(const Run& run, std::span<const CountBins> tasks) {
     clear(run, task.counts, sizeof *task.counts * task.bins * task.samples.channels);
   }
   launch(run, tasks, [](const CountBins& task) {
-    return Launch<CountBins>{bins_kernel, bands_of(task.samples).tiles()};
+    return Launch<CountBins>{bins_kernel, bands_of(task.samples)};
   });
 }
 

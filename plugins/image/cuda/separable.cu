@@ -7,10 +7,6 @@ namespace {
 
 constexpr int columns_at_once = 1024;
 
-__host__ __device__ Tiling row_tiling(const Separable& task) {
-  return {{task.to.x, task.to.y}, block_threads, 1};
-}
-
 __device__ float sum_down(const Separable& task, int x, int y, int lane) {
   const Reach reach = task.down.reach(y - task.to.y.begin);
   const float* weights = task.down.weights_of(y - task.to.y.begin);
@@ -52,9 +48,9 @@ __device__ float sum_across(const Separable& task, Box tile, int x, int lane) {
 // For any type, any number of channels and any weighting.
 __global__ void __launch_bounds__(block_threads)
     general_kernel(const __grid_constant__ Batch<Separable> batch) {
-  const Separable& task = batch.own();
-  const Box tile = row_tiling(task).tile();
-  if (tile.y.count() == 0) return;
+  if (batch.is_idle()) return;
+  const Separable& task = batch.task();
+  const Box tile = batch.tiling().tile();
   const int x = min(tile.x.begin + static_cast<int>(threadIdx.x), tile.x.end - 1);
   for (int c = 0; c < task.to.channels; ++c) {
     float sums[2] = {};
@@ -71,7 +67,8 @@ __global__ void __launch_bounds__(block_threads)
 template <int channels, int taps, int... more_taps>
 std::optional<Launch<Separable>> tuned_blur(const Separable& task) {
   if (task.down.most <= taps) {
-    return {{byte_blur_kernel<channels, taps>, blur_tiling(task, channels, taps).tiles()}};
+    const Tiling tiles(task.to, blur_tile_samples(channels, taps) / channels, blur_rows);
+    return {{byte_blur_kernel<channels, taps>, tiles}};
   }
   if constexpr (sizeof...(more_taps) > 0) return tuned_blur<channels, more_taps...>(task);
   return std::nullopt;
@@ -84,7 +81,7 @@ std::optional<Launch<Separable>> tuned(const Separable& task) {
     return is_plain && task.divisor == 1 ? tuned_blur<channels, 5, 9, 17, 33>(task) : std::nullopt;
   }
   if (resize_tile_width(task) < 1) return std::nullopt;
-  const std::size_t tiles = resize_tiling(task).tiles();
+  const Tiling tiles(task.to, resize_tile_width(task), resize_rows);
   if (is_plain) return {{byte_resize_kernel<channels, false>, tiles}};
   if (channels != 4 || task.weighting.mode != Weighting::Mode::alpha) return std::nullopt;
   return {{byte_resize_kernel<4, true>, tiles}};
@@ -97,7 +94,7 @@ Launch<Separable> choose(const Separable& task) {
     if (task.to.channels == 3) found = tuned<3>(task);
     if (task.to.channels == 4) found = tuned<4>(task);
   }
-  return found.value_or(Launch<Separable>{general_kernel, row_tiling(task).tiles()});
+  return found.value_or(Launch<Separable>{general_kernel, {task.to, block_threads, 1}});
 }
 
 }  // namespace

@@ -5,8 +5,9 @@ namespace onepath::image {
 namespace {
 
 Launch<Warp> choose(const Warp& task) {
-  if (!task.is_common()) return plain_launch(task);
-  const std::size_t tiles = warp_tiling(task).tiles();
+  const int side = task.is_common() ? warp_tile_side(task.mapping) : 0;
+  if (side == 0) return plain_launch(task);
+  const Tiling tiles(task.to, side, side);
   if (task.weighting.mode == Weighting::Mode::alpha) {
     return task.to.channels == 4 ? Launch<Warp>{byte_warp_kernel<4, true>, tiles}
                                  : plain_launch(task);

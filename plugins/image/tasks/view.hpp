@@ -15,6 +15,7 @@ struct Stretch {
   ONEPATH_INLINE int index_of(int place) const {
     return place >= begin ? place - begin : place - begin + size;
   }
+  ONEPATH_INLINE bool has(int place) const { return index_of(place) < count(); }
   // Whether `length` places from `first` lie in the image, and side by side in memory.
   ONEPATH_INLINE bool holds(int first, int length) const {
     return first >= begin && first <= std::min(end, size) - length;
