@@ -31,7 +31,13 @@ STEPS = [
     *(step("rotate", angle=angle, expand=True) for angle in (0, 45, 90, 180, -90, 450)),
     step("rotate", angle=12, fill=1),
     step("rotate", angle=77, interpolation="nearest", fill=1),
-    step("warp_affine", matrix=[2.613, 0.4, -9.0007, -0.3, 3.107, 2.0003], inverse=True, width=75, height=20),
+    step(
+        "warp_affine",
+        matrix=[2.613, 0.4, -9.0007, -0.3, 3.107, 2.0003],
+        inverse=True,
+        width=75,
+        height=20,
+    ),
     *(
         step("warp_affine", matrix=[-0.3, step_size, 2.0007, step_size, 0.1, -7.0003], inverse=True)
         for step_size in (1.713, 6.107)
@@ -46,7 +52,10 @@ STEPS = [
     step("resize", scale=1),
     step("resize", width=20, height=20, fit=True),
     step("crop", width=1, height=1),
-    *(step("flip", direction=direction) for direction in ("horizontal", "vertical", "both", "none")),
+    *(
+        step("flip", direction=direction)
+        for direction in ("horizontal", "vertical", "both", "none")
+    ),
     *(step("box_blur", size=size) for size in (1, 2, 6, 9, 31)),
     step("box_blur", size=3, border="constant", fill=1),
     *(step("gaussian_blur", sigma=sigma) for sigma in (0, 0.6, 1.3, 4, 12)),
@@ -78,7 +87,9 @@ TILED_CHAINS = [[one] for one in STEPS] + BLENDS
 CHAINS = TILED_CHAINS + [[one] for one in WHOLE_STEPS]
 
 PICTURES = {
-    f"{dtype}-{channels}{'-alpha' * alpha}": random_picture(37, 45 + channels, channels, dtype, alpha)
+    f"{dtype}-{channels}{'-alpha' * alpha}": random_picture(
+        37, 45 + channels, channels, dtype, alpha
+    )
     for dtype in TYPES
     for channels, alpha in ((1, False), (2, True), (3, False), (4, True), (4, False), (5, False))
     if dtype != "int16" or channels <= 2

@@ -62,7 +62,17 @@ def run_chains(folder, pictures, chains, *options, sim="", status=0):
         steps.append(step("write", path=f"{{stem}}.{number}.npy"))
     (folder / "p.json").write_text(json.dumps({"steps": steps}))
     done = subprocess.run(
-        [EXECUTABLE, "run", "p.json", "in", "-q", "-o", folder / "out", "--report=r.json", *options],
+        [
+            EXECUTABLE,
+            "run",
+            "p.json",
+            "in",
+            "-q",
+            "-o",
+            folder / "out",
+            "--report=r.json",
+            *options,
+        ],
         cwd=folder,
         env=os.environ | {"ONEPATH_SIM": sim},
         capture_output=True,

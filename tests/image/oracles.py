@@ -1,6 +1,6 @@
 """What each image operator must give, in float64, by SciPy, Pillow and NumPy.
 
-An oracle takes the picture and the step's parameters. It gives unrounded values, with NaN for nodata.
+An oracle takes the picture and the step's parameters. It does not round, and gives NaN for nodata.
 """
 
 import numpy as np
@@ -99,7 +99,9 @@ def rotate(picture, angle, expand=False, interpolation="linear", border="constan
         return np.rot90(values_of(picture), angle // 90)
 
     def turn(plane, beyond):
-        return ndimage.rotate(plane, angle, reshape=expand, order=1, mode=MODES[border], cval=beyond)
+        return ndimage.rotate(
+            plane, angle, reshape=expand, order=1, mode=MODES[border], cval=beyond
+        )
 
     if interpolation == "linear":
         return weighted(picture, turn, fill)
@@ -119,7 +121,9 @@ def resize(picture, width=None, height=None, scale=None, fit=False, interpolatio
         width, height, scale = None, None, min(scale, 1)
     size = width or max(int(columns * scale + 0.5), 1), height or max(int(rows * scale + 0.5), 1)
     if interpolation == "nearest" or size == (columns, rows):
-        x, y = ((2 * np.arange(n) + 1) * m // (2 * n) for n, m in ((size[0], columns), (size[1], rows)))
+        x, y = (
+            (2 * np.arange(n) + 1) * m // (2 * n) for n, m in ((size[0], columns), (size[1], rows))
+        )
         return values_of(picture)[y][:, x]
     name = {"linear": "BILINEAR", "cubic": "BICUBIC", "lanczos": "LANCZOS", "area": "BOX"}
 
@@ -137,7 +141,9 @@ def crop(picture, width, height, x=None, y=None):
 
 
 def pad(picture, size=0, border="constant", fill=None, **sides):
-    widths = np.reshape([sides.get(side, size) for side in ("top", "bottom", "left", "right")], (2, 2))
+    widths = np.reshape(
+        [sides.get(side, size) for side in ("top", "bottom", "left", "right")], (2, 2)
+    )
 
     def padded(plane, beyond):
         if border == "constant":
@@ -230,7 +236,9 @@ def morphology(picture, operation, size=3, shape="square", border="mirror"):
 def pixelate(picture, size=8):
     values = values_of(picture)
     height, width, channels = values.shape
-    padded = np.pad(values, [(0, -height % size), (0, -width % size), (0, 0)], constant_values=np.nan)
+    padded = np.pad(
+        values, [(0, -height % size), (0, -width % size), (0, 0)], constant_values=np.nan
+    )
     blocks = padded.reshape(len(padded) // size, size, -1, size, channels)
     means = np.ma.masked_invalid(blocks).mean(axis=(1, 3)).filled(np.nan)
     return means.repeat(size, 0).repeat(size, 1)[:height, :width]

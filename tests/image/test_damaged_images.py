@@ -6,9 +6,9 @@ import struct
 import numpy as np
 import pytest
 import tifffile
-from image_files import convert, noise, photo, png_chunk
 from PIL import Image
 
+from image_files import convert, noise, photo, png_chunk
 from programs import onepath
 
 

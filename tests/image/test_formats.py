@@ -6,6 +6,8 @@ import struct
 import numpy as np
 import pytest
 import tifffile
+from PIL import Image, JpegImagePlugin
+
 from image_files import (
     as_gdal_reads,
     as_pillow_reads,
@@ -15,8 +17,6 @@ from image_files import (
     noise,
     photo,
 )
-from PIL import Image, JpegImagePlugin
-
 from programs import onepath
 
 rasterio = pytest.importorskip("rasterio")

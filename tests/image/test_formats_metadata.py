@@ -6,6 +6,8 @@ import struct
 import numpy as np
 import pytest
 import tifffile
+from PIL import Image, ImageCms
+
 from image_files import (
     as_pillow_reads,
     assert_same,
@@ -15,7 +17,6 @@ from image_files import (
     photo,
     png_chunk,
 )
-from PIL import Image, ImageCms
 
 PROFILE = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
 PICTURE = Image.fromarray(photo(70, 130))

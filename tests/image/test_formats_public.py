@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 import tifffile
+from PIL import Image
+
 from image_files import (
     as_gdal_reads,
     as_pillow_reads,
@@ -11,7 +13,6 @@ from image_files import (
     convert,
     public_images,
 )
-from PIL import Image
 
 rasterio = pytest.importorskip("rasterio")
 

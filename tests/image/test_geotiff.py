@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
-from image_files import assert_same, attributes, convert, exif_block, noise
 from PIL import Image
+
+from image_files import assert_same, attributes, convert, exif_block, noise
 
 rasterio = pytest.importorskip("rasterio")
 Affine = rasterio.Affine

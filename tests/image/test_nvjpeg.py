@@ -5,6 +5,8 @@ import os
 
 import numpy as np
 import pytest
+from PIL import Image, JpegImagePlugin
+
 from image_files import (
     as_pillow_reads,
     assert_same,
@@ -14,8 +16,6 @@ from image_files import (
     photo,
     public_images,
 )
-from PIL import Image, JpegImagePlugin
-
 from onepath_bench.onepath import Onepath
 from programs import EXECUTABLE, onepath
 

@@ -50,8 +50,13 @@ def test_it_agrees_with_its_oracle(on_cpu, number):
                 close["atol"] = 2e-5
         else:
             # Rounded once: past a half, there is only room for the error of float32.
-            expected = np.nan_to_num(expected, nan=-np.inf).clip(np.iinfo(dtype).min, np.iinfo(dtype).max)
-            close = {"rtol": 0, "atol": 0.5 + (2e-5 if picture.alpha else 2e-6) * np.iinfo(dtype).max}
+            expected = np.nan_to_num(expected, nan=-np.inf).clip(
+                np.iinfo(dtype).min, np.iinfo(dtype).max
+            )
+            close = {
+                "rtol": 0,
+                "atol": 0.5 + (2e-5 if picture.alpha else 2e-6) * np.iinfo(dtype).max,
+            }
         np.testing.assert_allclose(found[is_known], expected[is_known], err_msg=name, **close)
 
 
@@ -114,7 +119,9 @@ def test_tiles_change_no_byte(tmp_path, backend, chain):
 @pytest.mark.parametrize("how", [{}, {"bins": 1500, "range": [0.25, 200]}])
 def test_a_histogram_is_numpys(tmp_path, backend, dtype, how):
     picture = random_picture(70, 1100, 3, dtype, nodata=7)
-    results = run_chains(tmp_path, {"a": picture}, [[step("histogram", **how)]], "--backend", backend)
+    results = run_chains(
+        tmp_path, {"a": picture}, [[step("histogram", **how)]], "--backend", backend
+    )
     assert_same_bytes(results["a", 0], picture.pixels, "it is passed on")
     values = oracles.values_of(picture)
     usual = np.nanmin(values), np.nanmax(values)

@@ -14,7 +14,21 @@ from pathlib import Path
 from onepath_bench.onepath import Onepath
 from onepath_bench.results import BenchError, Result
 from onepath_bench.setting import Setting
-from onepath_bench.suites import ablation, auto, batch, cpu, cuda, files, hard, image_chain, image_cpu, image_cuda, image_files, nsight, profiler
+from onepath_bench.suites import (
+    ablation,
+    auto,
+    batch,
+    cpu,
+    cuda,
+    files,
+    hard,
+    image_chain,
+    image_cpu,
+    image_cuda,
+    image_files,
+    nsight,
+    profiler,
+)
 
 SUITES = {
     "cpu": cpu,

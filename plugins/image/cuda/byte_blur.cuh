@@ -24,26 +24,28 @@ __device__ bool holds_word(const View& image, int x, int sample) {
   return image.x.holds(x + sample / channels, (2 * channels + 5) / channels);
 }
 
-// Four samples of the row `y`, from `sample` samples after the pixel `x`. Those from
-// `end` on are arbitrary.
-template <int channels>
-__device__ __noinline__ std::uint32_t word_anywhere(const Separable& task, int y, int x, int sample,
-                                                    int end) {
-  const std::byte* row = task.border.row(task.from, y);
-  if (row != nullptr && holds_word<channels>(task.from, x, sample)) {
-    return load_word(row + std::int64_t{x - task.from.x.begin} * channels + sample);
-  }
-  std::uint32_t word = 0;
-  for (int i = 0; i < 4 && sample + i < end; ++i) {
+// Four samples of each of `rows`, from `sample` samples after the pixel `x`. A null row is the
+// border's fill. Samples from `end` on are arbitrary.
+template <int channels, int lines>
+__device__ void load_at_edge(const Separable& task, const std::byte* const* rows, int x, int sample,
+                             int end, std::uint32_t (&words)[lines]) {
+  int offsets[4];
+  std::uint32_t fills[4];
+  for (int i = 0; i < 4; ++i) {
     const int column = task.border.resolve(x + (sample + i) / channels, task.from.x.size);
     const int c = (sample + i) % channels;
-    const std::uint32_t value =
-        row == nullptr || column == Border::outside
-            ? nearest_byte(task.border.fill(c)) & 0xff
-            : std::to_integer<std::uint32_t>(row[task.from.x.index_of(column) * channels + c]);
-    word |= value << 8 * i;
+    const bool is_there = sample + i < end && column != Border::outside;
+    offsets[i] = is_there ? task.from.x.index_of(column) * channels + c : -1;
+    fills[i] = nearest_byte(task.border.fill(c));
   }
-  return word;
+#pragma unroll
+  for (int line = 0; line < lines; ++line) {
+    const auto* row = reinterpret_cast<const std::uint8_t*>(rows[line]);
+    const auto at = [&](int i) {
+      return row == nullptr || offsets[i] < 0 ? fills[i] : __ldg(row + offsets[i]);
+    };
+    words[line] = word_of(at(0), at(1), at(2), at(3));
+  }
 }
 
 template <int channels, int taps>
@@ -56,7 +58,13 @@ __device__ void blur_down(const Separable& task, Box tile, const float (&weights
   const int x = task.across.first + tile.x.begin - task.to.x.begin;
   const int y = task.down.first + tile.y.begin - task.to.y.begin + top;
   const int samples = (tile.x.count() + task.across.most - 1) * channels;
-  const int lines = sample < samples ? tile.y.count() - top + task.down.most - 1 : 0;
+
+  __shared__ const std::byte* edge_rows[blur_rows + taps - 1];
+  if (const int line = threadIdx.x; line < blur_rows + taps - 1) {
+    const bool is_needed = line < tile.y.count() + task.down.most - 1;
+    edge_rows[line] = is_needed ? task.border.row(from, y + line) : nullptr;
+  }
+  __syncthreads();
 
   std::uint32_t words[rows + taps - 1];
   const bool is_inside = holds_word<channels>(from, x, sample) && from.y.holds(y, rows + taps - 1);
@@ -76,10 +84,7 @@ __device__ void blur_down(const Separable& task, Box tile, const float (&weights
       words[line] = load_word(first + line * from.stride);
     }
   } else {
-#pragma unroll
-    for (int line = 0; line < rows + taps - 1; ++line) {
-      words[line] = line < lines ? word_anywhere<channels>(task, y + line, x, sample, samples) : 0;
-    }
+    load_at_edge<channels>(task, edge_rows + top, x, sample, samples, words);
   }
 
   float own[rows][4] = {};

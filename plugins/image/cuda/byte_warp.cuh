@@ -57,15 +57,17 @@ __device__ void interpolate(Neighbours around, Place place, std::uint32_t* sampl
   }
 }
 
+__device__ inline std::uint32_t fill_of(const Border& border) {
+  const auto fill = [&](int c) { return nearest_byte(border.fill(c)); };
+  return word_of(fill(0), fill(1), fill(2), fill(3));
+}
+
 // The corners of a box lie outside its tile's source, and may not be in memory. Those give 0.
 template <int channels>
-__device__ __noinline__ std::uint32_t pixel_anywhere(const Warp& task, int x, int y) {
+__device__ std::uint32_t pixel_anywhere(const Warp& task, int x, int y) {
   x = task.border.resolve(x, task.from.x.size);
   y = task.border.resolve(y, task.from.y.size);
-  if (x == Border::outside || y == Border::outside) {
-    const auto fill = [&](int c) { return nearest_byte(task.border.fill(c)); };
-    return word_of(fill(0), fill(1), fill(2), fill(3));
-  }
+  if (x == Border::outside || y == Border::outside) return fill_of(task.border);
   return task.from.x.has(x) && task.from.y.has(y) ? load_bytes(task.from.at(x, y), channels) : 0;
 }
 
@@ -87,53 +89,67 @@ __device__ inline Reach source_span(Coordinate first, std::int64_t across, std::
   return {low, Coordinate{first.bits + max(across, 0L) + max(down, 0L)}.floor() + 2 - low};
 }
 
+// Whether four_pixels can take those from `x` on.
 template <int channels>
-__device__ void stage_source(const Warp& task, Reach columns, Reach rows,
+__device__ bool holds_four(const View& image, int x) {
+  return image.x.holds(x, 4 + (channels + 2) / channels);
+}
+
+// The box's pixels that lie well inside the image. Several rows' loads are under way at once.
+template <int channels>
+__device__ void stage_inside(const View& from, Reach columns, Reach rows,
                              uint4 (*staged)[staged_pitch / 4]) {
   constexpr int groups = staged_side / 4;
   constexpr int rows_at_once = 8;  // so a thread's rows are all aligned alike
-  constexpr int loaded_pixels = 4 + (channels + 2) / channels;
-  const View& from = task.from;
+  constexpr int turns = 6;
   const int group = threadIdx.x % groups;
-  const int top = threadIdx.x / groups;
   const int x = columns.first + 4 * group;
-  if (top >= rows_at_once || 4 * group >= columns.count) return;
-  const bool has_columns = from.x.holds(x, loaded_pixels);
+  if (threadIdx.x >= groups * rows_at_once || 4 * group >= columns.count ||
+      !holds_four<channels>(from, x)) {
+    return;
+  }
+  const int top = max(from.y.begin - rows.first, 0) + threadIdx.x / groups;
+  const int end = min(min(from.y.end, from.y.size) - rows.first, rows.count);
   const std::int64_t step = rows_at_once * from.stride;
   const std::byte* source = from.data + (rows.first + top - from.y.begin) * from.stride +
                             std::int64_t{x - from.x.begin} * channels;
-  if (has_columns && from.y.holds(rows.first, rows.count)) {
-    // Several rows' loads are under way before the first is waited for.
-    constexpr int turns = 6;
-    const int skipped = misalignment(source);
-    const auto* aligned = source - skipped;
+  const int skipped = misalignment(source);
+  source -= skipped;
 #pragma unroll 1
-    for (int first = top; first < rows.count; first += turns * rows_at_once) {
-      Words<channels> loaded[turns];
-      const int left = rows.count - first;
-      for (int turn = 0; turn < turns; ++turn, aligned += step) {
-        if (turn * rows_at_once < left) loaded[turn] = Words<channels>(aligned, skipped);
-      }
-      for (int turn = 0; turn < turns; ++turn) {
-        if (turn * rows_at_once < left)
-          staged[first + turn * rows_at_once][group] = four_pixels(loaded[turn]);
-      }
+  for (int first = top; first < end; first += turns * rows_at_once) {
+    Words<channels> loaded[turns];
+    for (int turn = 0; turn < turns; ++turn, source += step) {
+      if (turn * rows_at_once < end - first) loaded[turn] = Words<channels>(source, skipped);
     }
+    for (int turn = 0; turn < turns; ++turn) {
+      if (turn * rows_at_once < end - first)
+        staged[first + turn * rows_at_once][group] = four_pixels(loaded[turn]);
+    }
+  }
+}
+
+// All others. Threads go down the columns, so that all of them share the few along an edge.
+template <int channels>
+__device__ void stage_rest(const Warp& task, Reach columns, Reach rows,
+                           uint4 (*staged)[staged_pitch / 4]) {
+  const View& from = task.from;
+  const int groups = (columns.count + 3) / 4;
+  if (from.y.holds(rows.first, rows.count) && holds_four<channels>(from, columns.first) &&
+      holds_four<channels>(from, columns.first + 4 * groups - 4)) {
     return;
   }
   const bool has_fill = task.border.mode == Border::Mode::constant;
-  const std::uint32_t fill = has_fill ? pixel_anywhere<channels>(task, -1, -1) : 0;
-#pragma unroll 1
-  for (int row = top; row < rows.count; row += rows_at_once, source += step) {
+  const std::uint32_t fill = fill_of(task.border);
+  for (int i = threadIdx.x; i < groups * staged_side; i += block_threads) {
+    const int row = i % staged_side;
+    const int x = columns.first + i / staged_side * 4;
     const int y = rows.first + row;
-    const auto pixel = [&](int i) { return pixel_anywhere<channels>(task, x + i, y); };
-    if (has_columns && from.y.holds(y, 1)) {
-      staged[row][group] = four_pixels(Words<channels>(source));
-    } else if (has_fill && (x < -3 || x >= from.x.size || y < 0 || y >= from.y.size)) {
-      staged[row][group] = {fill, fill, fill, fill};
-    } else {
-      staged[row][group] = {pixel(0), pixel(1), pixel(2), pixel(3)};
+    if (row >= rows.count || (from.y.holds(y, 1) && holds_four<channels>(from, x))) continue;
+    std::uint32_t four[] = {fill, fill, fill, fill};
+    if (!has_fill || (x > -4 && x < from.x.size && y >= 0 && y < from.y.size)) {
+      for (int j = 0; j < 4; ++j) four[j] = pixel_anywhere<channels>(task, x + j, y);
     }
+    staged[row][i / staged_side] = {four[0], four[1], four[2], four[3]};
   }
 }
 
@@ -182,12 +198,13 @@ __global__ void __launch_bounds__(block_threads, 4)
       (columns.first >= task.from.x.size || columns.first + columns.count <= 0 ||
        rows.first >= task.from.y.size || rows.first + rows.count <= 0)) {
     // The fill is the same at any place, so the compiler works it out once.
-    const std::uint32_t fill = pixel_anywhere<channels>(task, -1, -1);
+    const std::uint32_t fill = fill_of(task.border);
     return fill_tile<channels>(task, tile, side, origin, [fill](Place, std::uint32_t* samples) {
       interpolate<channels, has_alpha>({{{fill, fill}, {fill, fill}}}, {}, samples);
     });
   }
-  stage_source<channels>(task, columns, rows, staged);
+  stage_inside<channels>(task.from, columns, rows, staged);
+  stage_rest<channels>(task, columns, rows, staged);
   __syncthreads();
 
   origin.x.bits -= columns.first * (1LL << 32);

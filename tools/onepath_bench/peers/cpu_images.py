@@ -1,4 +1,4 @@
-"""OpenCV and libvips. Each gives the ways in which it can do a job, into memory that it has used."""
+"""OpenCV and libvips. Each gives its ways to do a job, into memory that it has used before."""
 
 from collections.abc import Callable
 from typing import Any

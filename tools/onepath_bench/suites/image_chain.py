@@ -37,7 +37,9 @@ def run(setting: Setting) -> Iterator[Result]:
         (folder / f"{number}.rgb").touch()
     common = {"backend": backend, "runs": 1 + setting.repeats}
     variants = [common | {"without": off} for off in VARIANTS.values()]
-    *results, on_cpu = run_experiment(setting, STEPS, folder, [*variants, common | {"backend": "cpu"}])
+    *results, on_cpu = run_experiment(
+        setting, STEPS, folder, [*variants, common | {"backend": "cpu"}]
+    )
     shutil.rmtree(folder)
 
     measured = []

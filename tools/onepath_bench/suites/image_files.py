@@ -23,7 +23,7 @@ TARGETS = {"jpg": 1.2, "png": 2}
 
 
 def _with_opencv(inputs: list[Path], out: Path, threads: int) -> float:
-    """A photo to each thread, which was faster than OpenCV's own threads. Its start is not timed."""
+    """A photo to each thread, since its codecs have no threads. Its start is not timed."""
     import cv2
 
     def turn(file: Path) -> None:
@@ -72,7 +72,7 @@ def _compare(setting: Setting, suffix: str) -> Iterator[Result]:
     else:
         yield Missing("OpenCV", "there is no module cv2")
 
-    variants = {"onepath": ([], TARGETS[suffix])}
+    variants: dict[str, tuple[list[str], float]] = {"onepath": ([], TARGETS[suffix])}
     if suffix == "jpg" and not onepath.why_missing("cuda"):
         variants["onepath with nvJPEG"] = ["--set=codec=nvjpeg", "--backend=cuda"], 3
     command: list[str | Path] = [onepath.executable, "run", PIPELINE, folder, "-o", out, "-q"]
