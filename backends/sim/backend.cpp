@@ -48,7 +48,8 @@ struct Machine {
     const auto after = pinned.upper_bound(on_host);
     if (after == pinned.begin()) return false;
     const auto& [start, bytes] = *std::prev(after);
-    return std::less<const void*>()(on_host, static_cast<const std::byte*>(start) + bytes);
+    return std::less<>()(static_cast<const std::byte*>(on_host),
+                         static_cast<const std::byte*>(start) + bytes);
   }
 
   double copy_ms(const void* on_host, std::size_t bytes) const {

@@ -10,11 +10,12 @@ class ChunkedJob : public CutJob {
  public:
   ChunkedJob(JobPlan& whole, Fleet& fleet, std::size_t room);
 
- private:
+ protected:
   std::size_t cut(Steps computes, Steps writers, std::size_t bytes) override;
   JobPlan fill(std::size_t piece, Steps computes) override;
   void join(std::size_t piece, const JobPlan& plan, std::span<const Result> results) override;
 
+ private:
   const Table table_;
   Cutter cutter_;
   std::vector<Chunk> chunks_;

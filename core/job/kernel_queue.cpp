@@ -189,6 +189,7 @@ void KernelQueue::note_device_time(std::size_t step, const Event& start, const E
 
 void KernelQueue::note_times() {
   std::vector<double> times;
+  times.reserve(events_.size());
   for (const auto& [start, end] : events_) times.push_back(end.ms_since(start));
   if (chain_) ++chain_->runs;
   if (chain_ && chain_->graph) {

@@ -77,8 +77,9 @@ Tiler::Tiler(const JobPlan& whole, Steps computes, Steps writers)
 
 Tile Tiler::trace_back(Tile tile) const {
   const StorageList from_readers = uploads_for(whole_, computes_);
-  for (auto step = computes_.rbegin(); step != computes_.rend(); ++step) {
-    const Planned& planned = whole_[*step];
+  for (std::size_t place = computes_.size(); place-- > 0;) {
+    const std::size_t step = computes_[place];
+    const Planned& planned = whole_[step];
     if (is_idle(planned)) continue;
 
     // All that a step adds has one window. A step that nothing depends on runs all the same.
@@ -92,9 +93,9 @@ Tile Tiler::trace_back(Tile tile) const {
     }
 
     const onepath_region window = tile.windows.at(first.storage->identity);
-    const Values inputs = whole_.inputs_of(*step);
+    const Values inputs = whole_.inputs_of(step);
     for (std::size_t input = 0; input < inputs.size(); ++input) {
-      const onepath_region source = whole_.call(*step).source_region(input, window);
+      const onepath_region source = whole_.call(step).source_region(input, window);
       for (const Buffer& buffer : inputs[input]->buffers) {
         if (!contains(planned.reads, buffer.storage)) continue;
         widen(tile, buffer, source, contains(from_readers, buffer.storage));

@@ -67,7 +67,7 @@ void HistoryWriter::store(const HistoryEntry& entry) {
 
 bool is_history_name(std::string_view file_name) {
   return std::equal(file_name.begin(), file_name.end(), name_pattern.begin(), name_pattern.end(),
-                    [](unsigned char found, char wanted) {
+                    [](unsigned char found, unsigned char wanted) {
                       return wanted == '0' ? std::isxdigit(found) != 0 : found == wanted;
                     });
 }

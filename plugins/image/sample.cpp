@@ -117,7 +117,7 @@ struct Sample {
     const double pixel = 1 / static_cast<double>(layout.height);
     const Scene scene(seed, pixel);
     run.parallel_for(layout.height, [&](std::size_t y) {
-      std::mt19937 noise(seed * 65537 + y + 1);
+      std::mt19937 noise(std::size_t{seed} * 65537 + y + 1);
       std::uint8_t* sample = pixels + y * layout.width * 3;
       for (std::int64_t x = 0; x < layout.width; ++x) {
         const double grain = 6 * unit(noise) - 3;

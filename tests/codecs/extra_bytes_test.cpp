@@ -9,9 +9,9 @@ using Names = std::vector<std::string>;
 constexpr int raw = 0, u8 = 1, u16 = 3, i32 = 6, f32 = 9, three_u16 = 23;  // data types
 constexpr int all_options = 0x1f;
 
-const std::vector<float> values = {1.5F, -2, 1e9};
+const std::vector<float> column_values = {1.5F, -2, 1e9};
 
-las::Column floats(const std::string& name) { return {name, las::Type::f32, values.data()}; }
+las::Column floats(const std::string& name) { return {name, las::Type::f32, column_values.data()}; }
 
 std::vector<std::string> descriptor_records(const Cloud& cloud) {
   std::vector<std::string> payloads;
@@ -44,7 +44,7 @@ TEST_CASE("extra bytes in LAS 1.2 are kept, with their scale") {
   CHECK(output.field("Amplitude").bias == 10);
   CHECK(output.field("Colours").count == 3);
   CHECK(output.column("Colours") == image.column(30, 6));
-  CHECK(output.column("new") == bytes_of(values));
+  CHECK(output.column("new") == bytes_of(column_values));
 }
 
 TEST_CASE("two or three extra-bytes records become one") {
@@ -69,7 +69,7 @@ TEST_CASE("undescribed bytes keep their place, under sizes that do not look like
     const LasImage image(4, 6, 3, size);
     const Cloud output = with_columns(image, {floats("new")});
     CHECK(output.field("new").offset == image.length);
-    CHECK(output.column("new") == bytes_of(values));
+    CHECK(output.column("new") == bytes_of(column_values));
     for (const las::Field& field : output.envelope.fields()) {
       if (field.name == "new") continue;
       CHECK((field.count & 0x18) == 0);
@@ -90,8 +90,8 @@ TEST_CASE("a column replaces the extra field of its name, and its descriptor") {
                   .payload});
   CHECK(output.envelope.record_length == 43);
   CHECK(output.column("last") == image.column(36, 1));
-  CHECK(output.column("same") == bytes_of(values));
-  CHECK(output.column("other") == bytes_of(values));
+  CHECK(output.column("same") == bytes_of(column_values));
+  CHECK(output.column("other") == bytes_of(column_values));
 }
 
 TEST_CASE("repeated and missing names are made unique") {
@@ -121,7 +121,7 @@ TEST_CASE("descriptors that overrun the record or have no known type describe no
 TEST_CASE("more columns than a VLR can describe go to an EVLR, where the version has them") {
   std::vector<las::Column> columns(342);
   for (std::size_t i = 0; i < columns.size(); ++i) columns[i] = floats(std::to_string(i));
-  CHECK(with_columns(LasImage(4, 0, 3), columns).column("341") == bytes_of(values));
+  CHECK(with_columns(LasImage(4, 0, 3), columns).column("341") == bytes_of(column_values));
   check_refused([&] { with_columns(LasImage(2, 0, 3), columns); }, "can describe 341");
 }
 

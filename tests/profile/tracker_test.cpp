@@ -114,6 +114,7 @@ TEST_CASE("random uploads from several threads give the redundancy that a plain 
   TransferTracker tracker;
   {
     std::vector<std::jthread> recorders;
+    recorders.reserve(threads);
     for (std::size_t first = 0; first < threads; ++first) {
       recorders.emplace_back([&, first] {
         for (std::size_t i = first; i < uploads.size(); i += threads) {

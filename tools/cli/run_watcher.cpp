@@ -36,7 +36,8 @@ void RunWatcher::on_finished(const core::Job& job, const core::JobRecord& record
 
   const std::lock_guard lock(interval_mutex_);  // so that each profile has just that many jobs
   note(job, record);
-  if (++ended_ % interval != 0 || ended_ == batch_.jobs.size() || wants_to_stop()) return;
+  ++ended_;
+  if (ended_ % interval != 0 || ended_ == batch_.jobs.size() || wants_to_stop()) return;
   console_.show(fmt::format("After {} of {}:\n{}\n", core::grouped(ended_),
                             core::counted(batch_.jobs.size(), "job"),
                             profile_text(recorder_->summary())));

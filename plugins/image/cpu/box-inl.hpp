@@ -72,7 +72,7 @@ class ByteBox {
   HWY_INLINE void write(int y) {
     const int side = side_;
     const unsigned area = side * side;
-    const int shift = std::bit_width(area) - 1;
+    const int shift = 31 - std::countl_zero(area);
     const auto reciprocal = hn::Set(wide, (1U << (16 + shift)) / area + 1);
     const std::ptrdiff_t channels = task_.to.channels;
     const std::ptrdiff_t length = piece_.x.count() * channels;

@@ -18,6 +18,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 inline constexpr hn::ScalableTag<float> floats;
 inline constexpr hn::RebindToSigned<decltype(floats)> integers;
 inline constexpr hn::RebindToUnsigned<decltype(floats)> words;
+inline constexpr hn::Repartition<std::uint8_t, decltype(floats)> octets;
 inline constexpr std::ptrdiff_t lanes = hn::MaxLanes(floats);
 using Vector = hn::Vec<decltype(floats)>;
 using Words = hn::Vec<decltype(words)>;
@@ -51,14 +52,18 @@ HWY_INLINE void widen(const T* HWY_RESTRICT from, std::ptrdiff_t count, float* H
   for (; i < count; ++i) to[i] = static_cast<float>(from[i]);
 }
 
-// As `rounded` does. Adding 1.5 * 2^23 rounds half to even, and leaves the integer in the low bits.
+// Adding 1.5 * 2^23 rounds half to even, and leaves the integer in the low bits.
+HWY_INLINE Words nearest_in_range(Vector values) {
+  return hn::BitCast(words, hn::Add(values, hn::Set(floats, 0x1.8p23f)));
+}
+
+// As `rounded` does.
 template <class T>
 HWY_INLINE Words nearest_integers(const float* from) {
   const Vector lowest = hn::Set(floats, std::numeric_limits<T>::min());
   const Vector highest = hn::Set(floats, std::numeric_limits<T>::max());
-  Vector values = hn::LoadU(floats, from);
-  values = hn::Min(hn::IfThenElse(hn::Gt(values, lowest), values, lowest), highest);
-  return hn::BitCast(words, hn::Add(values, hn::Set(floats, 0x1.8p23f)));
+  const Vector values = hn::LoadU(floats, from);
+  return nearest_in_range(hn::Min(hn::IfThenElse(hn::Gt(values, lowest), values, lowest), highest));
 }
 
 // Moves each word's bytes up, to make room for the lowest of `next`.

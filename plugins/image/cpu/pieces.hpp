@@ -49,7 +49,7 @@ ONEPATH_INLINE void for_each_run(const View& image, const Border& border, int x,
 // end, which starts as zeros.
 class Lines {
  public:
-  static constexpr std::ptrdiff_t slack = 8 * 16;
+  static constexpr std::ptrdiff_t slack = 128;
 
   // An odd number of cache lines apart, so that they do not compete for the cache's sets.
   Lines(std::ptrdiff_t count, std::ptrdiff_t length)

@@ -80,27 +80,34 @@ HWY_INLINE hn::Vec<Tag> load_blocks(Tag tag, const float* from, std::ptrdiff_t p
   }
 }
 
-// Makes a vector of each column of `lanes` rows. It takes four columns at a time.
+// Calls `take(column, vector)` for each column of `lanes` rows. It takes four columns at a time.
+template <class Take>
 HWY_INLINE void transpose(const float* from, std::ptrdiff_t from_pitch, std::ptrdiff_t columns,
-                          float* HWY_RESTRICT to, std::ptrdiff_t to_pitch) {
+                          Take take) {
   const hn::Repartition<double, decltype(floats)> pairs;
   for (std::ptrdiff_t column = 0; column < columns; column += 4) {
     Vector rows[4];
     for (int i = 0; i < 4; ++i) {
       rows[i] = load_blocks(floats, from + i * from_pitch + column, 4 * from_pitch);
     }
-    const auto store_two = [&](std::ptrdiff_t first, Vector upper, Vector lower) HWY_ATTR {
+    const auto take_two = [&](std::ptrdiff_t first, Vector upper, Vector lower) HWY_ATTR {
       const auto a = hn::BitCast(pairs, upper);
       const auto b = hn::BitCast(pairs, lower);
-      float* place = to + first * to_pitch;
-      hn::Store(hn::BitCast(floats, hn::InterleaveLower(pairs, a, b)), floats, place);
-      hn::Store(hn::BitCast(floats, hn::InterleaveUpper(pairs, a, b)), floats, place + to_pitch);
+      take(first, hn::BitCast(floats, hn::InterleaveLower(pairs, a, b)));
+      take(first + 1, hn::BitCast(floats, hn::InterleaveUpper(pairs, a, b)));
     };
-    store_two(column, hn::InterleaveLower(floats, rows[0], rows[1]),
-              hn::InterleaveLower(floats, rows[2], rows[3]));
-    store_two(column + 2, hn::InterleaveUpper(floats, rows[0], rows[1]),
-              hn::InterleaveUpper(floats, rows[2], rows[3]));
+    take_two(column, hn::InterleaveLower(floats, rows[0], rows[1]),
+             hn::InterleaveLower(floats, rows[2], rows[3]));
+    take_two(column + 2, hn::InterleaveUpper(floats, rows[0], rows[1]),
+             hn::InterleaveUpper(floats, rows[2], rows[3]));
   }
+}
+
+HWY_INLINE void transpose(const float* from, std::ptrdiff_t from_pitch, std::ptrdiff_t columns,
+                          float* HWY_RESTRICT to, std::ptrdiff_t to_pitch) {
+  transpose(from, from_pitch, columns, [=](std::ptrdiff_t column, Vector values) HWY_ATTR {
+    hn::Store(values, floats, to + column * to_pitch);
+  });
 }
 
 class SeparablePiece {
@@ -117,34 +124,81 @@ class SeparablePiece {
         samples_(1, task.weighting.mode == Weighting::Mode::none ? 0 : from_length_) {}
 
   HWY_FLATTEN void fill() {
-    const Lines rows(lanes, std::max(from_length_, to_length_));
+    const Lines rows(lanes, std::max(from_length_, packs_bytes() ? 0 : to_length_));
     const Lines columns(1, from_length_ * lanes);
     const Lines block(1, block_pixels * pixel_lanes_ * lanes);
-    std::fill_n(rows[0], lanes * rows.pitch(), 0.0f);
+    if (piece_.y.count() < lanes) std::fill_n(rows[0], lanes * rows.pitch(), 0.0f);
     std::fill_n(block[0], block.pitch(), 0.0f);
     for (int y = piece_.y.begin; y < piece_.y.end; y += lanes) {
-      const int count = std::min<int>(lanes, piece_.y.end - y);
-      sum_down(y, count, rows);
+      const int height = std::min<int>(lanes, piece_.y.end - y);
+      sum_down(y, height, rows);
       transpose(rows[0], rows.pitch(), from_length_, columns[0], lanes);
-      for (int x = 0; x < piece_.x.count(); x += block_pixels)
-        sum_block(columns[0], x, block[0], rows);
-      for (int row = 0; row < count; ++row) {
+      for (int x = 0; x < piece_.x.count(); x += block_pixels) {
+        const int width = std::min(block_pixels, piece_.x.count() - x);
+        sum_block(columns[0], x, width, block[0]);
         if (packs_bytes()) {
-          std::memcpy(task_.to.at(piece_.x.begin, y + row), rows[row], to_length_);
+          write_bytes(block[0],
+                      {{piece_.x.begin + x, piece_.x.begin + x + width}, {y, y + height}});
         } else {
-          write(rows[row], y + row);
+          transpose_back(block[0], width * pixel_lanes_, rows[0] + x * pixel_lanes_, rows.pitch());
         }
       }
+      for (int row = 0; row < height && !packs_bytes(); ++row) write(rows[row], y + row);
     }
   }
 
  private:
   static constexpr int block_pixels = 4 * lanes;
 
-  // Four results then take the place of one float, and a quarter as much is transposed back.
   bool packs_bytes() const {
     return task_.to.dtype == ONEPATH_UINT8 && task_.weighting.mode == Weighting::Mode::none &&
            task_.divisor == 1;
+  }
+
+  HWY_INLINE static void transpose_back(const float* block, std::ptrdiff_t length, float* to,
+                                        std::ptrdiff_t pitch) {
+    for (std::ptrdiff_t at = 0; at < length; at += lanes) {
+      transpose(block + at * lanes, lanes, lanes, to + at, pitch);
+    }
+  }
+
+  // Four results take the place of one float, so that a quarter as much is transposed back. A whole
+  // block goes straight into the image.
+  HWY_INLINE void write_bytes(float* block, Box box) const {
+    const std::ptrdiff_t bytes = box.x.count() * pixel_lanes_;
+    const std::ptrdiff_t length = (bytes + 3) / 4;
+    const auto pack = [&](auto round) HWY_ATTR {
+      for (std::ptrdiff_t at = 0; at < length; ++at) {
+        Words four = round(block + (4 * at + 3) * lanes);
+        for (int i = 2; i >= 0; --i) four = shifted_in(four, round(block + (4 * at + i) * lanes));
+        hn::Store(hn::BitCast(floats, four), floats, block + at * lanes);
+      }
+    };
+    if (task_.may_overshoot) {
+      pack([](const float* sums) HWY_ATTR { return nearest_integers<std::uint8_t>(sums); });
+    } else {
+      pack([](const float* sums) HWY_ATTR { return nearest_in_range(hn::Load(floats, sums)); });
+    }
+
+    std::byte* to = task_.to.at(box.x.begin, box.y.begin);
+    const std::ptrdiff_t stride = task_.to.stride;
+    constexpr std::ptrdiff_t vector_bytes = 4 * lanes;
+    for (std::ptrdiff_t at = 0; at < bytes; at += vector_bytes) {
+      if (box.y.count() == lanes && at + vector_bytes <= bytes) {
+        transpose(block + at / 4 * lanes, lanes, lanes,
+                  [&](std::ptrdiff_t row, Vector four) HWY_ATTR {
+                    hn::StoreU(hn::BitCast(octets, four), octets,
+                               reinterpret_cast<std::uint8_t*>(to + row * stride + at));
+                    hwy::Prefetch(to + row * stride + at + 4 * vector_bytes);
+                  });
+      } else {
+        HWY_ALIGN float rows[lanes][lanes];
+        transpose(block + at / 4 * lanes, lanes, lanes, rows[0], lanes);
+        for (int row = 0; row < box.y.count(); ++row) {
+          std::memcpy(to + row * stride + at, rows[row], std::min(vector_bytes, bytes - at));
+        }
+      }
+    }
   }
 
   HWY_INLINE void sum_down(int y, int count, const Lines& rows) {
@@ -160,14 +214,11 @@ class SeparablePiece {
         sum_lines([lines](int tap) { return lines[tap]; }, taps.weights_of(index), reach.count,
                   from_length_, rows[row]);
       }
-      for (int i = 0; i < step; ++i)
-        prefetch_pixels(task_.to, piece_.x.begin, y + row + i, piece_.x.count());
     }
   }
 
   // One block of pixels, from the piece's column `x` on.
-  HWY_INLINE void sum_block(const float* columns, int x, float* block, const Lines& rows) const {
-    const int count = std::min(block_pixels, piece_.x.count() - x);
+  HWY_INLINE void sum_block(const float* columns, int x, int count, float* block) const {
     const Reach places{piece_.x.begin + x - task_.to.x.begin, count};
     if (const Taps& taps = task_.across; taps.is_uniform()) {
       const std::ptrdiff_t pixel = pixel_lanes_ * lanes;
@@ -178,22 +229,6 @@ class SeparablePiece {
     } else {
       pixel_lanes_ == 4 ? sum_across<4>(columns, places, block)
                         : sum_across<1>(columns, places, block);
-    }
-    std::ptrdiff_t first = x * pixel_lanes_;
-    std::ptrdiff_t length = count * pixel_lanes_;
-    if (packs_bytes()) {
-      first /= 4;
-      length = (length + 3) / 4;
-      for (std::ptrdiff_t at = 0; at < length; ++at) {
-        Words four = hn::Zero(words);
-        for (int i = 3; i >= 0; --i) {
-          four = shifted_in(four, nearest_integers<std::uint8_t>(block + (4 * at + i) * lanes));
-        }
-        hn::Store(hn::BitCast(floats, four), floats, block + at * lanes);
-      }
-    }
-    for (std::ptrdiff_t at = 0; at < length; at += lanes) {
-      transpose(block + at * lanes, lanes, lanes, rows[0] + first + at, rows.pitch());
     }
   }
 
@@ -245,6 +280,7 @@ class SeparablePiece {
   // A result takes the place of its own sum, or of one before it.
   HWY_NOINLINE void write(float* sums, int y) const {
     const Weighting weighting = task_.weighting;
+    prefetch_pixels(task_.to, piece_.x.begin, y + 2, piece_.x.count());
     if (weighting.mode != Weighting::Mode::none) {
       for (int x = 0; x < piece_.x.count(); ++x) {
         const float* pixel = sums + x * pixel_lanes_;
@@ -285,7 +321,7 @@ inline void execute_one(const Run& run, const Separable& task) {
   const double shrink = std::max(static_cast<double>(task.from.x.size) / task.to.x.size, 1.0);
   const int width = strip_width(
       task.to.x, static_cast<std::ptrdiff_t>(static_cast<double>(samples) / shrink), pixel_lanes);
-  const int height = is_blur ? std::max(128, 4 * task.down.most) : 64;
+  const int height = is_blur ? std::max(128, 4 * task.down.most) : (shrink > 1 ? 64 : 192);
   for_each_piece(run, {task.to.x, task.to.y}, width, height,
                  [&](Box box) HWY_ATTR { SeparablePiece(task, box).fill(); });
 }

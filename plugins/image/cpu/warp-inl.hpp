@@ -16,7 +16,6 @@ HWY_BEFORE_NAMESPACE();
 namespace onepath::image::HWY_NAMESPACE {
 
 inline constexpr int tile_side = 64;
-inline constexpr hn::Repartition<std::uint8_t, decltype(floats)> bytes;
 
 // Moves and any other warp that has no tuned kernel.
 HWY_FLATTEN HWY_NOINLINE inline void warp_plainly(const Warp& shared, Box piece) {
@@ -254,7 +253,7 @@ class ByteWarp {
         made.across[i] = i / channels * 4 + i % channels;
       return made;
     }();
-    const auto blocks = hn::TableLookupBytes(pixels, hn::LoadDup128(bytes, order.in_blocks));
+    const auto blocks = hn::TableLookupBytes(pixels, hn::LoadDup128(octets, order.in_blocks));
     return hn::TableLookupLanes(hn::BitCast(words, blocks),
                                 hn::SetTableIndices(words, order.across));
   }
@@ -276,10 +275,9 @@ class ByteWarp {
           const Vector colour = hn::Min(hn::Div(values[c], alpha), hn::Set(floats, 255.0f));
           values[c] = hn::IfThenElseZero(hn::Gt(alpha, hn::Zero(floats)), colour);
         }
-        const Words nearest = hn::BitCast(words, hn::Add(values[c], hn::Set(floats, 0x1p23f)));
-        pixels = shifted_in(pixels, nearest);
+        pixels = shifted_in(pixels, nearest_in_range(values[c]));
       }
-      hn::StoreU(hn::BitCast(bytes, packed(pixels)), bytes, row.result + i * channels);
+      hn::StoreU(hn::BitCast(octets, packed(pixels)), octets, row.result + i * channels);
     }
   }
 

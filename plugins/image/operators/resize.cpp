@@ -98,7 +98,8 @@ struct Resize : Queued<Resize> {
                         .across = {tables[0].weights, tables[0].reaches, across.most_taps()},
                         .down = {tables[1].weights, tables[1].reaches, down.most_taps()},
                         .weighting = weighting,
-                        .divisor = 1});
+                        .divisor = 1,
+                        .may_overshoot = across.filter >= ResizeAxis::Filter::cubic});
   }
 };
 

@@ -50,8 +50,9 @@ struct ResizeAxis {
   ONEPATH_INLINE Reach reach(int place) const {
     if (only_picks()) return {static_cast<int>((2LL * place + 1) * from_size / (2LL * to_size)), 1};
     const double centre = (place + 0.5) * step();
-    const int first = std::max(static_cast<int>(centre - support() + 0.5), 0);
-    const int end = std::min(static_cast<int>(centre + support() + 0.5), from_size);
+    const auto nearest = [](double edge) { return static_cast<int>(std::floor(edge + 0.5)); };
+    const int first = std::max(nearest(centre - support()), 0);
+    const int end = std::min(nearest(centre + support()), from_size);
     return {first, std::max(end - first, 1)};
   }
 

@@ -54,6 +54,7 @@ struct Separable {
   Border border;
   Weighting weighting;
   float divisor;
+  bool may_overshoot;  // some weights are negative
 };
 
 }  // namespace onepath::image

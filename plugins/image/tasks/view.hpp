@@ -27,7 +27,9 @@ struct Stretch {
 };
 
 struct View {
-  ONEPATH_INLINE std::int64_t pixel_bytes() const { return channels * size_of(dtype); }
+  ONEPATH_INLINE std::int64_t pixel_bytes() const {
+    return channels * static_cast<std::int64_t>(size_of(dtype));
+  }
   ONEPATH_INLINE std::byte* row(int place) const { return data + y.index_of(place) * stride; }
   ONEPATH_INLINE std::byte* at(int column, int line) const {
     return row(line) + x.index_of(column) * pixel_bytes();

@@ -150,8 +150,8 @@ struct Warp {
     for (int c = 0; c < to.channels; ++c) {
       float value = 0;
       for (int part = 0; part < (weighting.has_weight(c) ? 2 : 1); ++part) {
-        const float sum = sum_of(part == 0 ? c : weighting.weight_lane(c));
-        value = part == 0 ? sum : weighting.finish(value, sum);
+        const float total = sum_of(part == 0 ? c : weighting.weight_lane(c));
+        value = part == 0 ? total : weighting.finish(value, total);
       }
       store(pixel, c, to.dtype, value);
     }
