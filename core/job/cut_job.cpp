@@ -32,8 +32,11 @@ void CutJob::require(const JobPlan& plan, std::optional<std::size_t> room) {
   const Pass& first = plan.pipeline().passes[0];
   if (Tiler::is_for(plan)) {
     Tiler::require_all_steps(plan);
-    if (room && Tiler(plan, first.computes, first.writers).cut(*room).empty()) {
-      throw Error("no tile that fits holds all that its results depend on");
+    if (!room) return;
+    for (const Pass& round : rounds_of(plan, first, *room)) {
+      if (!Tiler(plan, round.computes, round.writers).cut(*room).empty()) continue;
+      throw Error(fmt::format("no tile that fits holds all that the results of {} depend on",
+                              plan.pipeline().steps[round.computes.back()].label()));
     }
     return;
   }
@@ -41,6 +44,12 @@ void CutJob::require(const JobPlan& plan, std::optional<std::size_t> room) {
   if (room && table.rows_within(plan, first.computes, *room) == 0) {
     throw Error("not even one row fits");
   }
+}
+
+std::vector<Pass> CutJob::rounds_of(const JobPlan& plan, const Pass& pass, std::size_t room) {
+  if (Tiler::is_for(plan, computes_of_pieces(plan.pipeline(), pass)))
+    return Tiler::rounds_of(plan, pass, room);
+  return {{computes_of_pieces(plan.pipeline(), pass), pass.writers}};
 }
 
 std::unique_ptr<CutJob> CutJob::of(JobPlan& whole, Fleet& fleet, std::size_t room) {
@@ -91,10 +100,15 @@ std::vector<CutJob::Result> CutJob::allocate_results(Steps computes, Steps write
 }
 
 void CutJob::compute(const Pass& pass) {
-  const std::vector<std::size_t> computes = computes_of_pieces(whole_.pipeline(), pass);
-  const std::vector<Result> results = allocate_results(computes, pass.writers);
-  if (pass.computes.empty() && results.empty()) return;
-  const std::size_t pieces = cut_to_fit(computes, pass.writers);
+  for (const Pass& round : rounds_of(whole_, pass, room_)) {
+    compute(round.computes, round.writers, !pass.computes.empty());
+  }
+}
+
+void CutJob::compute(Steps computes, Steps writers, bool has_own_steps) {
+  const std::vector<Result> results = allocate_results(computes, writers);
+  if (computes.empty() || (!has_own_steps && results.empty())) return;
+  const std::size_t pieces = cut_to_fit(computes, writers);
 
   std::atomic<std::size_t> next{0};
   std::atomic<std::size_t> done{0};

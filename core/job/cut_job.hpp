@@ -22,6 +22,9 @@ class CutJob {
   static void require(const JobPlan& plan, std::optional<std::size_t> room = std::nullopt);
   static std::unique_ptr<CutJob> of(JobPlan& whole, Fleet& fleet, std::size_t room);
 
+  // The parts of a pass that are cut one after another. Each has all the steps that it needs.
+  static std::vector<Pass> rounds_of(const JobPlan& plan, const Pass& pass, std::size_t room);
+
   CutJob(const CutJob&) = delete;
   CutJob& operator=(const CutJob&) = delete;
   virtual ~CutJob() = default;
@@ -50,6 +53,7 @@ class CutJob {
   const JobContext context_;
 
  private:
+  void compute(Steps computes, Steps writers, bool has_own_steps);
   std::size_t cut_to_fit(Steps computes, Steps writers);
   std::vector<Result> allocate_results(Steps computes, Steps writers) const;
   void run_piece(std::size_t piece, Steps computes, std::span<const Result> results);

@@ -36,15 +36,20 @@ DeviceUse foresee_device_use(const JobPlan& plan, Fleet& fleet) {
   }
   std::set<std::shared_ptr<Storage>> on_host;
   for (const Pass& pass : plan.pipeline().passes) {
-    const std::vector<std::size_t> computes = computes_of_pieces(plan.pipeline(), pass);
-    StorageList downloads = passed_between(plan, computes, pass.writers);
-    std::erase_if(downloads, [&](const auto& storage) { return !on_host.insert(storage).second; });
-    if (pass.computes.empty() && downloads.empty()) continue;
-    const std::size_t chunks = fits ? 1 : count_chunks(plan, computes, pass.writers, fleet);
-    use.downloads += copies_of(downloads, chunks);
-    if (fits) continue;
-    use.chunks += chunks;
-    use.uploads += copies_of(uploads_for(plan, computes), chunks);
+    const Pass whole{computes_of_pieces(plan.pipeline(), pass), pass.writers};
+    for (const Pass& round :
+         fits ? std::vector{whole} : CutJob::rounds_of(plan, pass, fleet.room())) {
+      StorageList downloads = passed_between(plan, round.computes, round.writers);
+      std::erase_if(downloads,
+                    [&](const auto& storage) { return !on_host.insert(storage).second; });
+      if (round.computes.empty() || (pass.computes.empty() && downloads.empty())) continue;
+      const std::size_t chunks =
+          fits ? 1 : count_chunks(plan, round.computes, round.writers, fleet);
+      use.downloads += copies_of(downloads, chunks);
+      if (fits) continue;
+      use.chunks += chunks;
+      use.uploads += copies_of(uploads_for(plan, round.computes), chunks);
+    }
   }
   return use;
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "errors.hpp"
+#include "job/cut_job.hpp"
 
 namespace onepath::core {
 namespace {
@@ -55,7 +55,10 @@ onepath_region Tile::core_of(const Buffer& result) const {
 }
 
 bool Tiler::is_for(const JobPlan& plan) {
-  const std::vector<std::size_t> computes = plan.pipeline().steps_of(Role::compute);
+  return is_for(plan, plan.pipeline().steps_of(Role::compute));
+}
+
+bool Tiler::is_for(const JobPlan& plan, Steps computes) {
   return std::any_of(computes.begin(), computes.end(),
                      [&](std::size_t step) { return plan[step].allows_tiles; });
 }
@@ -68,6 +71,19 @@ void Tiler::require_all_steps(const JobPlan& plan) {
       throw Error(step.label() + " needs all of its input at once");
     }
   }
+}
+
+std::vector<Pass> Tiler::rounds_of(const JobPlan& plan, const Pass& pass, std::size_t bytes) {
+  const Pass whole{computes_of_pieces(plan.pipeline(), pass), pass.writers};
+  if (pass.writers.size() < 2 || !Tiler(plan, whole.computes, whole.writers).cut(bytes).empty()) {
+    return {whole};
+  }
+  std::vector<Pass> rounds;
+  rounds.reserve(pass.writers.size());
+  for (const std::size_t writer : pass.writers) {
+    rounds.push_back({computes_of_pieces(plan.pipeline(), {.writers = {writer}}), {writer}});
+  }
+  return rounds;
 }
 
 Tiler::Tiler(const JobPlan& whole, Steps computes, Steps writers)

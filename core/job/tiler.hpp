@@ -20,7 +20,12 @@ struct Tile {
 class Tiler {
  public:
   static bool is_for(const JobPlan& plan);  // some step allows tiles
+  static bool is_for(const JobPlan& plan, Steps computes);
   static void require_all_steps(const JobPlan& plan);
+
+  // The pass, with all the steps that it needs. If no tile of at most `bytes` holds what all of its
+  // writers depend on, as when one flips the image and another does not: one such for each writer.
+  static std::vector<Pass> rounds_of(const JobPlan& plan, const Pass& pass, std::size_t bytes);
 
   // `writers` say which of the buffers that `computes` add are results.
   Tiler(const JobPlan& whole, Steps computes, Steps writers);

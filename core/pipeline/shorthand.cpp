@@ -32,26 +32,6 @@ Json literal(Json value) {
   return has_sign ? Json(fmt::format("${}", value.get<std::string>())) : value;
 }
 
-Json parse_step(const std::string& word, const Operator& op) {
-  Json step{{"op", op.name}};
-  if (word.size() <= op.name.size() + 1) return step;
-  for (const Assignment& given : split_assignments(word.substr(op.name.size() + 1))) {
-    const auto param = std::find_if(op.params.begin(), op.params.end(),
-                                    [&](const Param& one) { return one.name == given.name; });
-    if (param == op.params.end()) {
-      std::vector<std::string> known;
-      known.reserve(op.params.size());
-      for (const Param& one : op.params) known.push_back(one.name);
-      throw UsageError(op.name + ": " + unknown_name("parameter", given.name, known));
-    }
-    if (step.contains(given.name)) {
-      throw UsageError(fmt::format("{}: '{}' is given twice", op.name, given.name));
-    }
-    step[given.name] = literal(parse_value(given.text, param->type, param->list));
-  }
-  return step;
-}
-
 // Of those that take `kind`: one that has the file's extension, and then KIND.read or KIND.write.
 const Operator& end_of_pipeline(const Registry& registry, Role role, const std::string& kind,
                                 const std::filesystem::path& file) {
@@ -87,13 +67,33 @@ Pipeline parse_steps(const Json& steps, const Registry& registry, const Override
 
 }  // namespace
 
+Json step_of_shorthand(const std::string& word, const Operator& op) {
+  Json step{{"op", op.name}};
+  if (word.size() <= op.name.size() + 1) return step;
+  for (const Assignment& given : split_assignments(word.substr(op.name.size() + 1))) {
+    const auto param = std::find_if(op.params.begin(), op.params.end(),
+                                    [&](const Param& one) { return one.name == given.name; });
+    if (param == op.params.end()) {
+      std::vector<std::string> known;
+      known.reserve(op.params.size());
+      for (const Param& one : op.params) known.push_back(one.name);
+      throw UsageError(op.name + ": " + unknown_name("parameter", given.name, known));
+    }
+    if (step.contains(given.name)) {
+      throw UsageError(fmt::format("{}: '{}' is given twice", op.name, given.name));
+    }
+    step[given.name] = literal(parse_value(given.text, param->type, param->list));
+  }
+  return step;
+}
+
 Pipeline take_shorthand(std::vector<std::string>& words, const Registry& registry,
                         const std::filesystem::path& out, const Overrides& overrides) {
   std::vector<const Operator*> ops;
   Json steps = Json::array();
   while (!words.empty() && (ops.empty() || is_operator(words[0], registry))) {
     ops.push_back(&registry.operator_named(name_in(words[0])));
-    steps.push_back(parse_step(words[0], *ops.back()));
+    steps.push_back(step_of_shorthand(words[0], *ops.back()));
     words.erase(words.begin());
   }
   if (!ops.front()->inputs.empty()) {

@@ -40,6 +40,12 @@ void check_fits(const WriteFormat& format, const codec::Raster& raster) {
          has_no_alpha ? "alpha" : excess, nearest_channels(format, raster.channels),
          raster.channels <= 4 && raster.type != codec::float32 ? "png" : "tif");
   }
+  if (!format.channels.empty() && raster.channels % 2 == 0 && !raster.alpha) {
+    fail(
+        "{} would take the last of {} channels for alpha; write .tif, or give image.read "
+        "alpha=true if it is",
+        format.name, raster.channels);
+  }
   if (raster.channels > format.most_channels) {
     fail("{} holds at most {} channels; write .npy", format.name, format.most_channels);
   }

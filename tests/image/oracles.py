@@ -248,6 +248,7 @@ def convert(picture, dtype=None, rescale=True, channels=None):
     values, white = values_of(picture), white_of(picture.pixels.dtype)
     colours = values[..., : picture.colours]
     alpha = values[..., -1:] if picture.alpha else np.full_like(values[..., :1], white)
+    alpha[np.isnan(colours).all(axis=2)] = 0
     if channels in (1, 2) and picture.colours > 1:
         colours = colours[..., :3] @ [[0.299], [0.587], [0.114]]
     elif channels in (3, 4):

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+import tifffile
 from PIL import Image
 
 from chains import Picture, apply, random_picture, run_chains, step
@@ -55,6 +56,77 @@ def test_a_long_row_keeps_its_precision(tmp_path, backend):
     )
     mean = apply(tmp_path / "b", ramp, step("resize", width=1), backend=backend)
     assert mean.item() == pytest.approx(0.5, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("shape", "one"),
+    [
+        ((1, 32768), step("resize", width=1)),
+        ((32768, 1), step("resize", height=1)),
+        ((3, 5), step("box_blur", size=1001)),
+    ],
+)
+def test_long_sums_keep_a_flat_image_flat(tmp_path, backend, shape, one):
+    assert set(apply(tmp_path, np.full(shape, 50001, "uint16"), one, backend=backend).flat) == {
+        50001
+    }
+
+
+def test_nan_has_the_same_bits_on_every_path(tmp_path, backend):
+    pixels = np.array([[np.inf, -np.inf, 0, 0, 0, -np.nan]], "float32")
+    blurred = apply(tmp_path, pixels, step("box_blur", size=3), backend=backend)
+    assert set(blurred[np.isnan(blurred)].view("uint32")) == {0x7FC00000}
+
+
+@pytest.mark.parametrize("nodata", [0, 255])
+def test_with_alpha_nodata_is_an_ordinary_value(tmp_path, backend, nodata):
+    pixels = np.array([[[0, 100, 255, 255], [9, 0, 255, 0]]], "uint8")
+    pictures = {"with": Picture(pixels, True, nodata), "without": Picture(pixels, True)}
+    chains = [
+        [step("colormap")],
+        [step("normalize", mean=0.5)],
+        [step("sobel", dtype="float32")],
+        [step("median")],
+    ]
+    chains.append([step("flip", id="top"), step("blend", inputs=["source", "top"], mode="over")])
+    results = run_chains(tmp_path, pictures, chains, f"--backend={backend}")
+    for number in range(len(chains)):
+        assert results["with", number].tolist() == results["without", number].tolist()
+
+
+def test_outputs_that_need_different_parts_are_tiled_one_after_another(tmp_path, backend):
+    picture = random_picture(300, 400, 3)
+    chains = [[step("flip", direction="both")], [step("crop", x=0, y=0, width=90)], [step("pad")]]
+    device = "sim" if backend == "cpu" else backend
+    results = run_chains(
+        tmp_path, {"a": picture}, chains, f"--backend={device}", "--device-memory=200K"
+    )
+    for number, expected in enumerate([np.s_[::-1, ::-1], np.s_[:, :90], np.s_[:]]):
+        np.testing.assert_array_equal(results["a", number], picture.pixels[expected])
+
+
+def test_a_channel_is_not_taken_for_alpha_or_the_reverse_in_silence(tmp_path):
+    random_picture(4, 6, 4).save(tmp_path / "infrared.tif")
+    done = onepath(
+        "apply", "image.flip", tmp_path / "infrared.tif", "-o", tmp_path / "a.png", status=1
+    )
+    assert "would take the last of 4 channels for alpha" in done.stderr
+    bands = {
+        "photometric": "rgb",
+        "extrasamples": ["unassalpha", "unspecified"],
+        "planarconfig": "contig",
+    }
+    tifffile.imwrite(tmp_path / "five.tif", np.zeros((4, 6, 5), "uint8"), **bands)
+    done = onepath("apply", "image.flip", tmp_path / "five.tif", "-o", tmp_path / "a.tif")
+    assert "an alpha band that is not the last" in done.stderr
+
+
+def test_info_takes_the_readers_limit(tmp_path):
+    random_picture(4, 6, 1).save(tmp_path / "a.tif")
+    assert (
+        "max_pixels" in onepath("info", tmp_path / "a.tif", "--set=max_pixels=23", status=1).stderr
+    )
+    assert "uint8" in onepath("info", tmp_path / "a.tif", "--set=max_pixels=24").stdout
 
 
 @pytest.mark.parametrize(

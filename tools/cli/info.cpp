@@ -8,6 +8,7 @@
 #include "console.hpp"
 #include "job/job_plan.hpp"
 #include "listing.hpp"
+#include "pipeline/shorthand.hpp"
 #include "report/units.hpp"
 
 namespace onepath::cli {
@@ -23,8 +24,10 @@ core::Json public_part(const core::Attributes& attributes) {
   return shown;
 }
 
-core::Json probe(const core::Registry& registry, const std::filesystem::path& file) {
-  const core::Json step{{"op", registry.reader_for(file).name}};
+core::Json probe(const core::Registry& registry, const std::filesystem::path& file,
+                 const std::string& params) {
+  const core::Operator& reader = registry.reader_for(file);
+  const core::Json step = core::step_of_shorthand(reader.name + ":" + params, reader);
   const auto pipeline = core::Pipeline::parse({{"steps", core::Json::array({step})}}, registry);
   core::Runtime runtime(registry, {});
   const core::Job job{file, {file}};
@@ -68,12 +71,15 @@ void print_found(const core::Json& found) {
 
 int info(Arguments& arguments) {
   arguments.add_flag("json", "print JSON");
+  arguments.add_option("set", "NAME=VALUE,...", "parameters of the reader, such as max_pixels");
   if (!arguments.parse(1, 1)) return success;
   const core::Registry registry = arguments.load_registry();
   const std::string& file = arguments.operands()[0];
   try {
-    const core::Json found = probe(registry, file);
+    const core::Json found = probe(registry, file, arguments.text("set").value_or(""));
     arguments.has("json") ? print_json(found) : print_found(found);
+  } catch (const core::UsageError&) {
+    throw;
   } catch (const Error& error) {
     throw Error(fmt::format("{}: {}", file, error.what()));
   }

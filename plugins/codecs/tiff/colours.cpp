@@ -1,5 +1,6 @@
 #include "tiff/colours.hpp"
 
+#include <algorithm>
 #include <limits>
 
 #include "files/fail.hpp"
@@ -8,11 +9,21 @@
 namespace onepath::codec::tiff {
 namespace {
 
-unsigned last_extra_sample(const Handle& tiff) {
+bool is_alpha(unsigned kind) {
+  return kind == EXTRASAMPLE_ASSOCALPHA || kind == EXTRASAMPLE_UNASSALPHA;
+}
+
+unsigned last_extra_sample(const Handle& tiff, ImageHeader& header) {
   std::uint16_t count = 0;
   const std::uint16_t* kinds = nullptr;
-  const bool has_any = TIFFGetField(tiff.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds) && count > 0;
-  return has_any ? kinds[count - 1] : EXTRASAMPLE_UNSPECIFIED;
+  if (!TIFFGetField(tiff.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds) || count == 0) {
+    return EXTRASAMPLE_UNSPECIFIED;
+  }
+  if (std::any_of(kinds, kinds + count - 1, is_alpha)) {
+    header.warnings.emplace_back(
+        "an alpha band that is not the last is taken for an ordinary band");
+  }
+  return kinds[count - 1];
 }
 
 template <class T>
@@ -35,8 +46,9 @@ void unpremultiply(std::byte* pixels, std::size_t count, std::size_t channels) {
 
 Colours::Colours(const Handle& tiff, const Blocks& blocks, ImageHeader& header)
     : samples_(blocks.samples), pixels_(blocks.samples), bits_(blocks.bits) {
-  const unsigned extra = samples_.channels > 1 ? last_extra_sample(tiff) : EXTRASAMPLE_UNSPECIFIED;
-  pixels_.alpha = extra == EXTRASAMPLE_ASSOCALPHA || extra == EXTRASAMPLE_UNASSALPHA;
+  const unsigned extra =
+      samples_.channels > 1 ? last_extra_sample(tiff, header) : EXTRASAMPLE_UNSPECIFIED;
+  pixels_.alpha = is_alpha(extra);
   is_premultiplied_ = extra == EXTRASAMPLE_ASSOCALPHA;
   const bool has_levels = samples_.type == uint8 || samples_.type == uint16;
   const unsigned photometric =

@@ -15,6 +15,13 @@ namespace onepath::image {
 inline constexpr int staged_side = 96;
 inline constexpr int staged_pitch = 100;
 
+// As many as shared memory holds. Compute capability 7.5 has threads for only four.
+#if __CUDA_ARCH__ >= 800
+inline constexpr int resident_blocks = 5;
+#else
+inline constexpr int resident_blocks = 1;
+#endif
+
 // The side of the largest tile whose source is sure to fit, or 0.
 inline int warp_tile_side(const Mapping& mapping) {
   const auto spread = [&](int row) {
@@ -183,7 +190,7 @@ __device__ void fill_tile(const Warp& task, Box tile, int side, Place origin, Sa
 }
 
 template <int channels, bool has_alpha>
-__global__ void __launch_bounds__(block_threads, 4)
+__global__ void __launch_bounds__(block_threads, resident_blocks)
     byte_warp_kernel(const __grid_constant__ Batch<Warp> batch) {
   __shared__ uint4 staged[staged_side][staged_pitch / 4];
   if (batch.is_idle()) return;

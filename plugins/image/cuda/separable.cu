@@ -7,45 +7,48 @@ namespace {
 
 constexpr int columns_at_once = 1024;
 
+template <class Real>
 __device__ float sum_down(const Separable& task, int x, int y, int lane) {
   const Reach reach = task.down.reach(y - task.to.y.begin);
   const float* weights = task.down.weights_of(y - task.to.y.begin);
-  float sum = 0;
+  Real sum = 0;
   for (int tap = 0; tap < reach.count; ++tap) {
     const std::byte* pixel = task.border.pixel(task.from, x, reach.first + tap);
     const auto sample = [&](int c) {
       return pixel == nullptr ? task.border.fill(c) : load(pixel, c, task.from.dtype);
     };
-    sum = fmaf(weights[tap], task.weighting.lane(sample, lane), sum);
+    sum = fma(Real{weights[tap]}, Real{task.weighting.lane(sample, lane)}, sum);
   }
-  return sum;
+  return static_cast<float>(sum);
 }
 
 // One lane of this thread's pixel. The block's sums down pass through shared memory, a part at a
 // time, so that taps can be any number.
+template <class Real>
 __device__ float sum_across(const Separable& task, Box tile, int x, int lane) {
   __shared__ float sums[columns_at_once];
   const Reach columns = task.across.reach(tile.x, task.to.x);
   const Reach reach = task.across.reach(x - task.to.x.begin);
   const float* weights = task.across.weights_of(x - task.to.x.begin);
   const int end = columns.first + columns.count;
-  float sum = 0;
+  Real sum = 0;
   for (int first = columns.first; first < end; first += columns_at_once) {
     const int count = min(end - first, columns_at_once);
     for (int i = threadIdx.x; i < count; i += block_threads) {
-      sums[i] = sum_down(task, first + i, tile.y.begin, lane);
+      sums[i] = sum_down<Real>(task, first + i, tile.y.begin, lane);
     }
     __syncthreads();
     const int offset = first - reach.first;
     for (int tap = max(offset, 0); tap < min(offset + count, reach.count); ++tap) {
-      sum = fmaf(weights[tap], sums[tap - offset], sum);
+      sum = fma(Real{weights[tap]}, Real{sums[tap - offset]}, sum);
     }
     __syncthreads();
   }
-  return sum;
+  return static_cast<float>(sum);
 }
 
 // For any type, any number of channels and any weighting.
+template <class Real>
 __global__ void __launch_bounds__(block_threads)
     general_kernel(const __grid_constant__ Batch<Separable> batch) {
   if (batch.is_idle()) return;
@@ -56,7 +59,7 @@ __global__ void __launch_bounds__(block_threads)
     float sums[2] = {};
 #pragma unroll 1
     for (int part = 0; part < (task.weighting.has_weight(c) ? 2 : 1); ++part) {
-      sums[part] = sum_across(task, tile, x, part == 0 ? c : task.weighting.weight_lane(c));
+      sums[part] = sum_across<Real>(task, tile, x, part == 0 ? c : task.weighting.weight_lane(c));
     }
     if (threadIdx.x >= tile.x.count()) continue;
     store(task.to.at(x, tile.y.begin), c, task.to.dtype,
@@ -88,13 +91,15 @@ std::optional<Launch<Separable>> tuned(const Separable& task) {
 }
 
 Launch<Separable> choose(const Separable& task) {
+  const Tiling rows(task.to, block_threads, 1);
+  if (task.has_long_sums()) return {general_kernel<double>, rows};
   std::optional<Launch<Separable>> found;
   if (task.to.dtype == ONEPATH_UINT8) {
     if (task.to.channels == 1) found = tuned<1>(task);
     if (task.to.channels == 3) found = tuned<3>(task);
     if (task.to.channels == 4) found = tuned<4>(task);
   }
-  return found.value_or(Launch<Separable>{general_kernel, {task.to, block_threads, 1}});
+  return found.value_or(Launch<Separable>{general_kernel<float>, rows});
 }
 
 }  // namespace

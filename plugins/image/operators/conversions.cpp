@@ -31,8 +31,8 @@ struct Converting : Queued<Operator> {
     const Output output = add_output(plan, layout, 0.6);
     output.set_attribute("alpha", layout.channels > conversion.to_colours);
     if (conversion.to_colours != conversion.from_colours) output.remove_attribute("icc");
-    if (input.nodata && layout.dtype != input.dtype) {
-      const float value = input.holes().value;
+    if (input.declared_nodata && layout.dtype != input.dtype) {
+      const float value = input.holes_to_write().value;
       output.set_attribute("nodata", nearest_value(layout.dtype, conversion.rescaled(value)));
     }
     plan.allow_tiles();

@@ -30,7 +30,8 @@ View view_of(const Value& value) {
 Image::Image(const Value& value)
     : View(view_of(value)),
       has_alpha(image::has_alpha(value) && channels > 1),
-      nodata(image::nodata(value)) {}
+      declared_nodata(image::nodata(value)),
+      nodata(has_alpha ? std::nullopt : declared_nodata) {}
 
 Weighting Image::weighting(bool is_resampling, float least_weight) const {
   Weighting::Mode mode = nodata ? Weighting::Mode::holes : Weighting::Mode::none;

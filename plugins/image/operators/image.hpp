@@ -14,12 +14,14 @@ struct Image : View {
   int colours() const { return has_alpha ? channels - 1 : channels; }
   double samples() const { return static_cast<double>(x.size) * y.size * channels; }
   Holes holes() const { return {static_cast<float>(nodata.value_or(NAN))}; }
+  Holes holes_to_write() const { return {static_cast<float>(declared_nodata.value_or(NAN))}; }
 
   // Alpha counts only while resampling. `least_weight` is as in Weighting.
   Weighting weighting(bool is_resampling, float least_weight = 0.5f) const;
 
   bool has_alpha;
-  std::optional<double> nodata;
+  std::optional<double> declared_nodata;
+  std::optional<double> nodata;  // none where alpha says what is missing
 };
 
 // Full intensity: an integer type's greatest value, and 1 for floats.

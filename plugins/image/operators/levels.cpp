@@ -52,7 +52,7 @@ struct Normalize : Queued<Normalize> {
     const Output output =
         add_output(plan, {ONEPATH_FLOAT32, input.x.size, input.y.size, input.channels}, 1);
     output.remove_attribute("icc");
-    if (input.nodata) output.set_attribute("nodata", double{NAN});
+    if (input.declared_nodata) output.set_attribute("nodata", double{NAN});
     plan.reserve_scratch(sizeof(float) * moments(plan, input.colours()).size());
     plan.allow_tiles();
   }

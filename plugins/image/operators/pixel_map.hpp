@@ -12,7 +12,7 @@ void queue_map(const Run& run, Queue& queue, Rule rule) {
   PixelMap<Rule> task{.from = input,
                       .to = output,
                       .from_holes = input.holes(),
-                      .to_holes = output.holes(),
+                      .to_holes = output.holes_to_write(),
                       .rule = rule};
   if (run.input_count() > 1) {
     const Image other(run.input(1));

@@ -22,7 +22,12 @@ struct PixelMap {
 struct Conversion {
   template <class Pixel>
   ONEPATH_INLINE float operator()(const Pixel& pixel, const Pixel&, int c) const {
-    if (c == to_colours) return has_alpha ? pixel[from_colours] * to_white / from_white : to_white;
+    if (c == to_colours) {
+      if (has_alpha) return pixel[from_colours] * to_white / from_white;
+      bool is_missing = true;
+      for (int colour = 0; colour < from_colours; ++colour) is_missing &= std::isnan(pixel[colour]);
+      return is_missing ? 0 : to_white;
+    }
     float value = pixel[from_colours == 1 ? 0 : c];
     if (to_colours == 1 && from_colours > 1) {
       value = std::fma(299.0f, value, std::fma(587.0f, pixel[1], 114 * pixel[2])) / 1000;

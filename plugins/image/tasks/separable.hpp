@@ -1,7 +1,8 @@
 // Weighted sums down the columns, and then along the rows: blurs and resizing.
 //
-// Each sum starts from 0 and takes its taps in order, by fused multiply-adds in float32. Nothing is
-// rounded to the image's type before the end.
+// Each sum starts from 0 and takes its taps in order, by fused multiply-adds in float32, or in
+// float64 where there are so many that their errors would show. Nothing is rounded to the image's
+// type before the end.
 #pragma once
 
 #include "tasks/border.hpp"
@@ -38,6 +39,8 @@ struct Taps {
 };
 
 struct Separable {
+  ONEPATH_INLINE bool has_long_sums() const { return std::max(across.most, down.most) > 256; }
+
   // A blur keeps the source's holes where they are.
   ONEPATH_INLINE float finish(float sum, float weight, int x, int y, int channel) const {
     if (!weighting.has_weight(channel)) return sum / divisor;

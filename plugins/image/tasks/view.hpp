@@ -78,11 +78,12 @@ ONEPATH_INLINE auto with_any_type(onepath_dtype dtype, Body body) {
   }
 }
 
-// Half to even, and clamped. NaN becomes an integer type's lowest value.
+// Half to even, and clamped. NaN becomes an integer type's lowest value, or the one NaN that
+// both paths can agree on.
 template <class T, class Real>
 ONEPATH_INLINE T rounded(Real value) {
   if constexpr (std::is_floating_point_v<T>) {
-    return static_cast<T>(value);
+    return std::isnan(value) ? T{NAN} : static_cast<T>(value);
   } else {
     using Limits = std::numeric_limits<T>;
     if (value >= static_cast<Real>(Limits::max())) return Limits::max();
