@@ -59,7 +59,7 @@ STEPS = [
     ),
     *(step("box_blur", size=size) for size in (1, 2, 6, 9, 31)),
     step("box_blur", size=3, border="constant", fill=1),
-    *(step("gaussian_blur", sigma=sigma) for sigma in (0, 0.6, 1.3, 4, 12, 33)),
+    *(step("gaussian_blur", sigma=sigma) for sigma in (0, 0.6, 1.3, 4, 12, 81)),
     step("convolve", kernel=[-1, 1], offset=100),
     step("convolve", kernel=[[1], [-2], [1]], dtype="float32"),
     *(step("sobel", direction=direction, dtype="float32") for direction in "xy"),

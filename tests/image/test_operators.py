@@ -100,7 +100,7 @@ CUT_CHAINS = LONG_CHAINS + [
     chain
     for chain in TILED_CHAINS
     if chain[0].get("height") not in (2, 3)
-    and chain[0].get("sigma") != 33
+    and chain[0].get("sigma") != 81
     and (chain[0].get("operation"), chain[0].get("border")) != ("open", "wrap")
 ]
 

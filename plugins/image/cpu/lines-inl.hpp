@@ -24,16 +24,18 @@ using Vector = hn::Vec<decltype(floats)>;
 using Words = hn::Vec<decltype(words)>;
 
 // Rounded once, also where the processor cannot do that by itself.
-HWY_INLINE Vector fused(Vector a, Vector b, Vector c) {
+template <class V>
+HWY_INLINE V fused(V a, V b, V c) {
 #if HWY_NATIVE_FMA
   return hn::MulAdd(a, b, c);
 #else
-  float parts[3][lanes];
-  hn::StoreU(a, floats, parts[0]);
-  hn::StoreU(b, floats, parts[1]);
-  hn::StoreU(c, floats, parts[2]);
+  const hn::DFromV<V> tag;
+  float parts[3][lanes] = {};
+  hn::StoreU(a, tag, parts[0]);
+  hn::StoreU(b, tag, parts[1]);
+  hn::StoreU(c, tag, parts[2]);
   for (int i = 0; i < lanes; ++i) parts[0][i] = std::fma(parts[0][i], parts[1][i], parts[2][i]);
-  return hn::LoadU(floats, parts[0]);
+  return hn::LoadU(tag, parts[0]);
 #endif
 }
 

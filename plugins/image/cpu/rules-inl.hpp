@@ -11,9 +11,47 @@
 HWY_BEFORE_NAMESPACE();
 namespace onepath::image::HWY_NAMESPACE {
 
+inline constexpr int stencil_vectors = 4;
+
+template <class Rule>
+HWY_INLINE void apply(const Rule& rule, LineWindow window, Footprint size,
+                      float (&out)[stencil_vectors * lanes]) {
+  rule(window, size, out);
+}
+
+// The rule's own search, for integers. The compiler would not keep its counts in registers.
+HWY_INLINE void apply(const Median& rule, LineWindow window, Footprint size,
+                      float (&out)[stencil_vectors * lanes]) {
+  if (size.width == 3 || rule.may_have_holes) return rule(window, size, out);
+  const auto half = hn::Set(integers, size.width * size.height / 2);
+  Vector found[stencil_vectors];
+  for (Vector& value : found) value = hn::Set(floats, static_cast<float>(rule.lowest));
+  for (int bit = rule.bits - 1; bit >= 0; --bit) {
+    Vector tried[stencil_vectors];
+    hn::Vec<decltype(integers)> below[stencil_vectors];
+    for (int n = 0; n < stencil_vectors; ++n) {
+      tried[n] = hn::Add(found[n], hn::Set(floats, static_cast<float>(1 << bit)));
+      below[n] = hn::Zero(integers);
+    }
+    for (int j = 0; j < size.height; ++j) {
+      for (int i = 0; i < size.width; ++i) {
+        for (int n = 0; n < stencil_vectors; ++n) {
+          const auto is_below = hn::Lt(hn::LoadU(floats, window.at(i, j) + n * lanes), tried[n]);
+          below[n] = hn::MaskedAddOr(below[n], hn::RebindMask(integers, is_below), below[n],
+                                     hn::Set(integers, 1));
+        }
+      }
+    }
+    for (int n = 0; n < stencil_vectors; ++n) {
+      found[n] = hn::IfThenElse(hn::RebindMask(floats, hn::Gt(below[n], half)), found[n], tried[n]);
+    }
+  }
+  for (int n = 0; n < stencil_vectors; ++n) hn::StoreU(found[n], floats, out + n * lanes);
+}
+
 template <class Rule>
 HWY_FLATTEN HWY_NOINLINE void filter_piece(const Stencil<Rule>& shared, Box piece) {
-  constexpr int group = 4 * lanes;
+  constexpr int group = stencil_vectors * lanes;
   const Stencil<Rule> task = shared;  // it stays in registers, whatever is stored
   const Footprint size = task.footprint;
   const std::ptrdiff_t channels = task.to.channels;
@@ -29,7 +67,7 @@ HWY_FLATTEN HWY_NOINLINE void filter_piece(const Stencil<Rule>& shared, Box piec
     const float* const* lines = ring.rows(y - size.top(), size.height, read);
     for (std::ptrdiff_t at = 0; at < length; at += group) {
       float values[group];
-      task.rule(LineWindow{lines, at, channels}, size, values);
+      apply(task.rule, LineWindow{lines, at, channels}, size, values);
       std::memcpy(result[0] + at, values, sizeof values);
     }
     for (std::ptrdiff_t at = task.kept_channel; at >= 0 && at < length; at += channels) {
@@ -100,7 +138,11 @@ class Planes {
 
 template <class Rule>
 HWY_FLATTEN HWY_NOINLINE void map_piece(const PixelMap<Rule>& task, Box piece) {
-  const Rule rule = task.rule;  // it stays in registers, whatever is stored
+  Rule rule = task.rule;  // it stays in registers, whatever is stored
+  if constexpr (requires { rule.limits; }) {
+    const Limits known = rule.limits.known();
+    rule.limits = {known.low, known.high, nullptr};
+  }
   const Planes from(task.from, task.from_holes, piece.x);
   const Planes other(task.other, task.other_holes, piece.x);
   const Planes to(task.to, task.to_holes, piece.x);
@@ -116,8 +158,46 @@ HWY_FLATTEN HWY_NOINLINE void map_piece(const PixelMap<Rule>& task, Box piece) {
   }
 }
 
+// For rules that work out each channel from one sample: it is done once for each of a byte's
+// values.
+template <class Rule>
+HWY_FLATTEN HWY_NOINLINE void map_bytes(const Run& run, const PixelMap<Rule>& task,
+                                        int only_source) {
+  const std::ptrdiff_t from_channels = task.from.channels;
+  const std::ptrdiff_t to_channels = task.to.channels;
+  std::vector<std::array<std::uint8_t, 256>> tables(to_channels);
+  for (int c = 0; c < to_channels; ++c) {
+    for (int value = 0; value < 256; ++value) {
+      const float sample = task.from_holes.read(static_cast<float>(value));
+      const PlanarPixel pixel{&sample, 0};
+      tables[c][value] = rounded<std::uint8_t>(task.to_holes.written(task.rule(pixel, pixel, c)));
+    }
+  }
+  for_each_piece(run, {task.to.x, task.to.y}, 4096, 32, [&](Box piece) {
+    for (int y = piece.y.begin; y < piece.y.end; ++y) {
+      for (int c = 0; c < to_channels; ++c) {
+        const std::uint8_t* table = tables[c].data();
+        const std::byte* from =
+            task.from.at(piece.x.begin, y) + (only_source < 0 ? c : only_source);
+        auto* to = reinterpret_cast<std::uint8_t*>(task.to.at(piece.x.begin, y)) + c;
+        for (std::ptrdiff_t x = 0, count = piece.x.count(), in = from_channels, out = to_channels;
+             x < count; ++x) {
+          to[x * out] = table[std::to_integer<int>(from[x * in])];
+        }
+      }
+    }
+  });
+}
+
 template <class Rule>
 void execute_one(const Run& run, const PixelMap<Rule>& task) {
+  if (task.from.dtype == ONEPATH_UINT8 && task.from.x.end <= task.from.x.size) {
+    if constexpr (std::is_same_v<Rule, Stretching> || std::is_same_v<Rule, Equalization>) {
+      return map_bytes(run, task, -1);
+    } else if constexpr (std::is_same_v<Rule, Colouring>) {
+      if (task.rule.alpha_channel < 0) return map_bytes(run, task, task.rule.channel);
+    }
+  }
   for_each_piece(run, {task.to.x, task.to.y}, strip_width(task.to.x, 4096, task.from.channels), 32,
                  [&](Box piece) HWY_ATTR { map_piece(task, piece); });
 }

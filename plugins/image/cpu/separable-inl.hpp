@@ -182,7 +182,7 @@ class SeparablePiece : SeparableLines {
                   [&](std::ptrdiff_t row, Vector four) HWY_ATTR {
                     hn::StoreU(hn::BitCast(octets, four), octets,
                                reinterpret_cast<std::uint8_t*>(to + row * stride + at));
-                    hwy::Prefetch(to + row * stride + at + 4 * vector_bytes);
+                    hwy::Prefetch(to + row * stride + at + 256);
                   });
       } else {
         HWY_ALIGN float rows[lanes][lanes];
@@ -217,35 +217,45 @@ class SeparablePiece : SeparableLines {
       const std::ptrdiff_t pixel = pixel_lanes_ * lanes;
       sum_lines([=](int tap) { return columns + (x + tap) * pixel; }, taps.weights, taps.most,
                 count * pixel, block);
-    } else if (pixel_lanes_ == 3) {
-      sum_across<3>(columns, places, block);
-    } else {
-      pixel_lanes_ == 4 ? sum_across<4>(columns, places, block)
-                        : sum_across<1>(columns, places, block);
+      return;
+    }
+    switch (pixel_lanes_) {
+      case 1: return sum_across<1>(columns, places, block);
+      case 3: return sum_across<3>(columns, places, block);
+      case 4: return sum_across<4>(columns, places, block);
+      default: return sum_across<0>(columns, places, block);
     }
   }
 
-  // `group` of a pixel's lanes at a time.
-  template <int group>
-  HWY_INLINE void sum_across(const float* from, Reach places, float* HWY_RESTRICT to) const {
-    const Taps taps = task_.across;
-    const int origin = columns_.first;
-    const std::ptrdiff_t pixel = (group == 1 ? pixel_lanes_ : group) * lanes;
-    for (int index = places.first; index < places.first + places.count; ++index) {
-      const Reach reach = taps.reaches[index];
-      const float* weights = taps.weights + std::ptrdiff_t{index} * taps.most;
+  // For pixels of `fixed` lanes, or of any number if that is 0.
+  template <int fixed>
+  HWY_FLATTEN HWY_NOINLINE void sum_across(const float* from, Reach places, float* to) const {
+    constexpr int group = std::max(fixed, 1);
+    const std::ptrdiff_t most = task_.across.most;
+    const std::ptrdiff_t pixel = (fixed == 0 ? pixel_lanes_ : fixed) * lanes;
+    const std::ptrdiff_t origin = columns_.first;
+    const float* weights = task_.across.weights_of(places.first);
+    for (const Reach reach : std::span(task_.across.reaches + places.first, places.count)) {
       for (std::ptrdiff_t lane = 0; lane < pixel; lane += group * lanes, to += group * lanes) {
         const float* values = from + (reach.first - origin) * pixel + lane;
         Vector sums[group];
         for (Vector& sum : sums) sum = hn::Zero(floats);
-        for (int tap = 0; tap < reach.count; ++tap, values += pixel) {
+        const auto add = [&](std::ptrdiff_t tap) HWY_ATTR {
           const Vector weight = hn::Set(floats, weights[tap]);
           for (int i = 0; i < group; ++i) {
-            sums[i] = fused(weight, hn::Load(floats, values + i * lanes), sums[i]);
+            sums[i] = fused(weight, hn::Load(floats, values + tap * pixel + i * lanes), sums[i]);
           }
+        };
+        // Enlarging has two taps, for which a loop would cost more than the sums.
+        if (HWY_LIKELY(reach.count == 2)) {
+          add(0);
+          add(1);
+        } else {
+          for (int tap = 0; tap < reach.count; ++tap) add(tap);
         }
         for (int i = 0; i < group; ++i) hn::Store(sums[i], floats, to + i * lanes);
       }
+      weights += most;
     }
   }
 
@@ -270,8 +280,8 @@ inline void execute_one(const Run& run, const Separable& task) {
   const bool is_blur = task.across.is_uniform();
   const int pixel_lanes = task.weighting.lanes();
   // Neighbouring pieces share a border of taps, which must stay a small part of each.
-  const std::ptrdiff_t samples =
-      std::max<std::ptrdiff_t>(1200, std::ptrdiff_t{8} * task.across.most * pixel_lanes);
+  const std::ptrdiff_t samples = std::max<std::ptrdiff_t>(
+      is_blur ? 1200 : 2400, std::ptrdiff_t{4} * task.across.most * pixel_lanes);
   const double shrink = std::max(static_cast<double>(task.from.x.size) / task.to.x.size, 1.0);
   const int width = strip_width(
       task.to.x, static_cast<std::ptrdiff_t>(static_cast<double>(samples) / shrink), pixel_lanes);

@@ -10,39 +10,10 @@
 #define ONEPATH_IMAGE_WARP_INL
 #endif
 
-#include "cpu/lines-inl.hpp"
+#include "cpu/pixel_warp-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace onepath::image::HWY_NAMESPACE {
-
-inline constexpr int tile_side = 64;
-
-// Moves and any other warp that has no tuned kernel.
-HWY_FLATTEN HWY_NOINLINE inline void warp_plainly(const Warp& shared, Box piece) {
-  const Warp task = shared;  // it stays in registers, whatever is stored
-  const bool shifts_rows = task.interpolation == Interpolation::nearest && task.mapping.is_affine &&
-                           task.mapping.steps[0] == 1LL << 32 && task.mapping.steps[3] == 0;
-  const int step = shifts_rows ? piece.x.count() : tile_side;
-  for (int left = piece.x.begin; left < piece.x.end; left += step) {
-    const int right = std::min(left + step, piece.x.end);
-    for (int y = piece.y.begin; y < piece.y.end; ++y) {
-      for (int x = left; x < right; ++x) {
-        const Place place = task.mapping.at(x, y);
-        const int column = place.x.nearest();
-        if (shifts_rows && task.from.x.holds(column, 1) &&
-            task.from.y.holds(place.y.nearest(), 1)) {
-          const int count =
-              std::min(right - x, std::min(task.from.x.end, task.from.x.size) - column);
-          std::memcpy(task.to.at(x, y), task.from.at(column, place.y.nearest()),
-                      count * task.to.pixel_bytes());
-          x += count - 1;
-        } else {
-          task.fill(task.to.at(x, y), place);
-        }
-      }
-    }
-  }
-}
 
 template <int channels>
 class ByteWarp {
@@ -296,7 +267,7 @@ class ByteWarp {
 template <int channels = 4>
 void warp_piece(const Warp& task, Box piece) {
   if constexpr (channels == 0) {
-    warp_plainly(task, piece);
+    PixelWarp(task).fill(piece);
   } else if (task.to.channels == channels && task.is_common() && ByteWarp<channels>::can_do(task)) {
     ByteWarp<channels>(task).fill(piece);
   } else {

@@ -28,7 +28,7 @@ struct Converting : Queued<Operator> {
     if (conversion.from_colours == 2 && Operator::channels(plan, input)) {
       throw Error("two channels without alpha are neither grey nor red, green and blue");
     }
-    const Output output = add_output(plan, layout, 0.6);
+    const Output output = add_output(plan, layout, 2);
     output.set_attribute("alpha", layout.channels > conversion.to_colours);
     if (conversion.to_colours != conversion.from_colours) output.remove_attribute("icc");
     if (input.declared_nodata && layout.dtype != input.dtype) {

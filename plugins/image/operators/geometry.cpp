@@ -61,9 +61,9 @@ void plan_warp(const Plan& plan, const Geometry& geometry) {
                   .mapping = mapping,
                   .weighting = input.weighting(true),
                   .interpolation = interpolation};
-  constexpr double nanoseconds[] = {1, 7, 20};
+  constexpr double nanoseconds[] = {2, 7, 9};
   add_output(plan, {input.dtype, geometry.width, geometry.height, input.channels},
-             task.is_common() ? 0.6 : nanoseconds[static_cast<int>(interpolation)]);
+             task.is_common() ? 1 : nanoseconds[static_cast<int>(interpolation)]);
   move_georeferencing(plan, geometry.to_source);
   plan.allow_tiles();
 }

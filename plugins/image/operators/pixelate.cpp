@@ -22,7 +22,7 @@ struct Pixelate : Queued<Pixelate> {
 
   static void plan(const Plan& plan) {
     const Image input = read_input(plan);
-    add_output(plan, input.layout(), 2);
+    add_output(plan, input.layout(), 5);
     plan.reserve_scratch(bytes_of(input, blocks_in(plan)));
     plan.allow_tiles();
   }

@@ -137,7 +137,9 @@ struct MedianFilter : Filtering<MedianFilter> {
   }
 
   static Footprint footprint(const Call& call) { return odd_square(call); }
-  static void plan(const Plan& plan) { plan_filter(plan, footprint(plan).width == 3 ? 0.05 : 0.3); }
+  static void plan(const Plan& plan) {
+    plan_filter(plan, footprint(plan).width == 3 ? 0.05 : 0.35);
+  }
 
   static void queue(const Run& run, Queue& queue) {
     const Image input(run.input());

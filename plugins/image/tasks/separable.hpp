@@ -39,7 +39,10 @@ struct Taps {
 };
 
 struct Separable {
-  ONEPATH_INLINE bool has_long_sums() const { return std::max(across.most, down.most) > 256; }
+  // Float64 is several times slower, which a blur feels at every pixel of the source.
+  ONEPATH_INLINE bool has_long_sums() const {
+    return std::max(across.most, down.most) > (across.is_uniform() ? 640 : 256);
+  }
 
   // A blur keeps the source's holes where they are.
   ONEPATH_INLINE float finish(float sum, float weight, int x, int y, int channel) const {
