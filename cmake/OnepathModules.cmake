@@ -38,7 +38,8 @@ function(onepath_add_plugin name)
     _onepath_add_module(${name}_cuda ${name}.cuda ${arg_FOLDER} ${arg_CUDA_SOURCES})
     target_compile_definitions(${name}_cuda PRIVATE ${identity})
     target_compile_options(${name}_cuda PRIVATE
-      --fmad=false --extended-lambda --expt-relaxed-constexpr -Xcompiler=-ffp-contract=off)
+      "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--extended-lambda;--expt-relaxed-constexpr>"
+      "$<IF:$<COMPILE_LANGUAGE:CUDA>,-Xcompiler=,>-ffp-contract=off")
   endif()
 endfunction()
 

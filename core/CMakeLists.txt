@@ -13,6 +13,7 @@ add_library(onepath_core STATIC
   modules/operator.cpp
   modules/registry.cpp
   pipeline/assignments.cpp
+  pipeline/fusion.cpp
   pipeline/json_file.cpp
   pipeline/nearest_name.cpp
   pipeline/parameters.cpp
@@ -22,6 +23,7 @@ add_library(onepath_core STATIC
   pipeline/schema.cpp
   pipeline/shorthand.cpp
   pipeline/step_parser.cpp
+  pipeline/substitution.cpp
   pipeline/variables.cpp
   profile/activity.cpp
   profile/occupancy.cpp

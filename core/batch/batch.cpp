@@ -4,6 +4,7 @@
 
 #include "batch/admission.hpp"
 #include "batch/jobs.hpp"
+#include "errors.hpp"
 #include "job/executor.hpp"
 #include "profile/named_range.hpp"
 
@@ -153,7 +154,15 @@ class Dispatcher {
 
 }  // namespace
 
+void require_consent(const Pipeline& pipeline, const Settings& settings) {
+  const Step* step = pipeline.step_with_user_code();
+  if (step == nullptr || settings.allow_code) return;
+  throw UsageError(step->label() +
+                   " runs code that comes with the pipeline; if you trust it, give --allow-code");
+}
+
 void Batch::run(Observer& observer) {
+  require_consent(pipeline, runtime.settings());
   std::set<std::filesystem::path> folders;
   for (const Job& job : jobs) {
     for (const auto& file : files_of(pipeline, job, Role::writer))

@@ -6,6 +6,9 @@
 
 namespace onepath::core {
 
+// Throws a UsageError if the pipeline runs the user's code, and the settings do not allow that.
+void require_consent(const Pipeline& pipeline, const Settings& settings);
+
 struct Batch {
   // Fills `records` and `timeline`. Jobs that an interruption keeps from starting fail.
   void run(Observer& observer);

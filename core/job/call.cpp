@@ -22,7 +22,11 @@ bool contains(const StorageList& list, const std::shared_ptr<Storage>& storage) 
 }
 
 Call::Call(const Step& step)
-    : onepath_call{.struct_size = sizeof(onepath_call), .path = "", .extension = "", .threads = 1},
+    : onepath_call{.struct_size = sizeof(onepath_call),
+                   .path = "",
+                   .extension = "",
+                   .threads = 1,
+                   .stage_count = std::max<std::size_t>(step.stages.size(), 1)},
       step_(step) {}
 
 void Call::check_parameters(const Step& step) {
@@ -37,6 +41,15 @@ const char* Call::companion_of(const Step& step) {
     call.invoke([&] { return function(&call, &name); });
   }
   return name;
+}
+
+bool Call::absorbs_others(const Step& step) {
+  Call call(step);
+  std::int32_t answer = 0;
+  if (const auto function = step.op->table().absorbs) {
+    call.invoke([&] { return function(&call, &answer); });
+  }
+  return answer != 0;
 }
 
 Call::Call(const JobContext& context, std::size_t index, Values input_values,
@@ -63,6 +76,7 @@ Call::Call(const JobContext& context, std::size_t index, Values input_values,
   path = path_.c_str();
   extension = extension_.c_str();
   threads = context.runtime.settings().threads;
+  seed = context.pipeline.seed_of(step_, context.job.relative_path);
   invoke([this] { return step_.op->table().plan(this); });
 }
 
@@ -77,6 +91,11 @@ void Call::invoke(const std::function<onepath_status()>& function) const {
   throw Error(
       fmt::format("{}: {}{}", step_.label(), other_file ? file + ": " : "", host->last_error()),
       status);
+}
+
+void Call::prepare(const std::string& flavour) {
+  const auto function = step_.op->kernel(flavour).prepare;
+  if (function != nullptr && flavour != host_flavour) invoke([&] { return function(this); });
 }
 
 onepath_region Call::source_region(std::size_t input, onepath_region region) {

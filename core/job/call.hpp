@@ -28,6 +28,7 @@ struct Planned {
   std::map<std::string, double> seconds;         // by flavour
   std::map<std::string, std::string> ruled_out;  // the reason, by flavour
   std::map<std::string, double> seconds_by_format;
+  std::map<std::string, std::map<std::string, double>> startup_seconds;  // by flavour and library
   std::uint64_t items = 0;
 };
 
@@ -36,6 +37,7 @@ class Call : public onepath_call {
  public:
   static void check_parameters(const Step& step);
   static const char* companion_of(const Step& step);  // null if it has none
+  static bool absorbs_others(const Step& step);
 
   // With a `window`, only that part of each buffer that it adds is there.
   Call(const JobContext& context, std::size_t index, Values input_values,
@@ -47,6 +49,7 @@ class Call : public onepath_call {
   std::size_t index() const { return index_; }
   const std::shared_ptr<Planned>& planned() const { return planned_; }
 
+  void prepare(const std::string& flavour);  // throws unless its kernel can run there
   onepath_region source_region(std::size_t input, onepath_region region);
 
   // Makes it ready to run. All that is given here, and the Call, must last until `queue` has

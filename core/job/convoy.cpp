@@ -9,6 +9,8 @@ namespace onepath::core {
 Convoy::Outcome Convoy::run(JobPlan& plan) {
   const JobContext& context = plan.context();
   if (!context.runtime.settings().optimizations.shared_transfers) return Outcome::not_small;
+  // A fault of the user's code must be that of one job.
+  if (context.pipeline.step_with_user_code() != nullptr) return Outcome::not_small;
   const std::size_t common = shared_device_bytes(plan);
   const std::size_t room = fleet_.room() / fleet_.streams_per_device();
   const std::size_t own = device_bytes(plan) - common;

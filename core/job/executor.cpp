@@ -129,6 +129,7 @@ void Executor::recover_from(const Error& error) {
                 status);
   }
   const std::string reason = fmt::format("{} failed ({})", path_.backend->name(), cause);
+  require_cpu(plan_, reason);
   context_.log.warn(reason + "; running the job on the CPU");
   context_.log.edit([](JobRecord& record) { record.fell_back = true; });
   path_ = {&context_.runtime.registry().host_backend(), reason};

@@ -34,6 +34,23 @@ const onepath_datum* param(const onepath_call* call, const char* name) {
   return own(call).step().params.find(name);
 }
 
+const onepath_datum* stage_param(const onepath_call* call, std::size_t stage, const char* name) {
+  if (stage >= call->stage_count) return nullptr;
+  const Step& step = own(call).step();
+  return (step.stages.empty() ? step.params : step.stages[stage].params).find(name);
+}
+
+const char* stage_input(const onepath_call* call, std::size_t stage, std::size_t index,
+                        std::int32_t* source) {
+  if (stage >= call->stage_count) return nullptr;
+  const Step& step = own(call).step();
+  const bool is_alone = step.stages.empty();
+  const auto& names = is_alone ? step.input_names : step.stages[stage].input_names;
+  if (index >= names.size()) return nullptr;
+  *source = is_alone ? static_cast<std::int32_t>(index) : step.stages[stage].sources[index];
+  return names[index].c_str();
+}
+
 const char* buffer_name(const Value* value, std::size_t index) {
   return index < value->buffers.size() ? value->buffers[index].name.c_str() : nullptr;
 }
@@ -136,6 +153,11 @@ void estimate(onepath_call* call, const char* flavour, double seconds) {
   own(call).plan_in_progress().seconds[flavour] = seconds;
 }
 
+void estimate_startup(onepath_call* call, const char* flavour, const char* library,
+                      double seconds) {
+  own(call).plan_in_progress().startup_seconds[flavour][library] = seconds;
+}
+
 void estimate_format(onepath_call* call, const char* extension, double seconds) {
   if (!own(call).step().op->handles(extension)) {
     throw Error(fmt::format("it gives an estimate for .{}, which it does not declare", extension));
@@ -144,9 +166,6 @@ void estimate_format(onepath_call* call, const char* extension, double seconds) 
 }
 
 void rule_out(onepath_call* call, const char* flavour, const char* reason) {
-  if (std::string_view(flavour) == host_flavour) {
-    throw Error("the CPU path cannot be ruled out, since every other falls back to it");
-  }
   own(call).plan_in_progress().ruled_out[flavour] = reason;
 }
 
@@ -261,6 +280,9 @@ const onepath_host table{
     .estimate_format = guarded_function<estimate_format>,
     .allow_tiles = guarded_function<allow_tiles>,
     .note_upload = guarded_function<note_upload>,
+    .stage_param = stage_param,
+    .stage_input = stage_input,
+    .estimate_startup = guarded_function<estimate_startup>,
 };
 
 }  // namespace

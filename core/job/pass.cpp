@@ -165,7 +165,9 @@ void run_pass(Lease& lease, Steps computes, std::span<const Share> shares, Chain
     PassRun(lease, computes, shares, chains).run();
   } catch (const Error& error) {
     const Device& device = lease.device();
-    if (error.status() == ONEPATH_DEVICE_FAULT && !device.is_host() && lease.retire(error.what())) {
+    const bool is_lost =
+        error.status() == ONEPATH_DEVICE_FAULT || error.status() == ONEPATH_CODE_FAULT;
+    if (is_lost && !device.is_host() && lease.retire(error.what())) {
       log.warn(fmt::format("{} device {} is lost, and gets no more work ({})",
                            device.backend().name(), device.index(), error.what()));
     }

@@ -37,6 +37,19 @@ double cutting_seconds(const JobPlan& plan) {
          copied_bytes(plan) / bytes_per_thread_second / plan.context().runtime.settings().threads;
 }
 
+double library_seconds(const JobPlan& plan, const std::string& flavour) {
+  std::map<std::string, double> libraries;
+  for (const std::size_t step : plan.pipeline().steps_of(Role::compute)) {
+    const auto found = plan[step].startup_seconds.find(flavour);
+    if (found != plan[step].startup_seconds.end()) {
+      libraries.insert(found->second.begin(), found->second.end());
+    }
+  }
+  double total = 0;
+  for (const auto& entry : libraries) total += entry.second;
+  return total;
+}
+
 // The device starts while the input is read, so only the rest of its start-up is lost.
 Estimate estimate_on(const JobPlan& plan, const Backend& backend, std::size_t jobs_left) {
   Estimate estimate{.compute = seconds_of(plan, Role::compute, backend.flavour())};
@@ -44,7 +57,8 @@ Estimate estimate_on(const JobPlan& plan, const Backend& backend, std::size_t jo
   if (!runtime.fleet(backend).is_started()) {
     const double reading = seconds_of(plan, Role::reader, host_flavour);
     const double waiting = std::max(0.0, backend.table().startup_seconds - reading);
-    estimate.startup = (waiting + backend.table().exit_seconds) / static_cast<double>(jobs_left);
+    const double once = waiting + library_seconds(plan, backend.flavour());
+    estimate.startup = (once + backend.table().exit_seconds) / static_cast<double>(jobs_left);
   }
   if (const double rate = backend.transfer().bytes_per_second; rate > 0) {
     estimate.transfers = copied_bytes(plan) / rate;
@@ -73,16 +87,27 @@ Path hindered(const JobPlan& plan, Path path, Obstacle::Kind kind, std::string r
   return moved_to_cpu(plan, std::move(path), std::move(reason));
 }
 
-// Throws, with the reason, unless every compute step can run there. May load plugins' other halves.
-void require_kernels(const JobPlan& plan, const Backend& backend) {
+std::optional<std::string> objection_to(const JobPlan& plan, const Backend& backend) {
   for (const std::size_t index : plan.pipeline().steps_of(Role::compute)) {
-    const Step& step = plan.pipeline().steps[index];
     const auto& ruled_out = plan[index].ruled_out;
     if (const auto found = ruled_out.find(backend.flavour()); found != ruled_out.end()) {
-      throw Error(
-          fmt::format("{} cannot run on {}: {}", step.label(), backend.name(), found->second));
+      return fmt::format("{} cannot run on {}: {}", plan.pipeline().steps[index].label(),
+                         backend.name(), found->second);
     }
-    step.op->kernel(backend.flavour());
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> objection_to_cpu(const JobPlan& plan) {
+  return objection_to(plan, plan.context().runtime.registry().host_backend());
+}
+
+// Throws, with the reason, unless every compute step can run there. May load plugins' other halves,
+// and their libraries.
+void require_kernels(const JobPlan& plan, const Backend& backend) {
+  if (const auto objection = objection_to(plan, backend)) throw Error(*objection);
+  for (const std::size_t index : plan.pipeline().steps_of(Role::compute)) {
+    plan.call(index).prepare(backend.flavour());
   }
 }
 
@@ -96,7 +121,9 @@ Path consider(const JobPlan& plan, Path path, Backend& backend) {
   }
   path.backend = &backend;
   path.reason = backend.name() + " stands in for the GPU";
-  if (!backend.preferred()) {
+  if (const auto objection = objection_to_cpu(plan)) {
+    path.reason = *objection;
+  } else if (!backend.preferred()) {
     const Estimate& there = path.estimates[backend.name()];
     const double here = path.estimates["cpu"].total();
     path.reason = fmt::format(
@@ -131,6 +158,12 @@ void require_room(const JobPlan& plan, const Backend& backend, std::size_t room)
 
 }  // namespace
 
+void require_cpu(const JobPlan& plan, const std::string& why_no_device) {
+  if (const auto objection = objection_to_cpu(plan)) {
+    throw Error(why_no_device + "; " + *objection);
+  }
+}
+
 Path propose_path(const JobPlan& plan, std::size_t jobs_left) {
   const Runtime& runtime = plan.context().runtime;
   const std::string& asked = runtime.settings().backend;
@@ -156,6 +189,7 @@ Path propose_path(const JobPlan& plan, std::size_t jobs_left) {
     path = consider(plan, path, *backend);
     if (path.backend != cpu || backend->preferred()) break;
   }
+  if (path.backend == cpu) require_cpu(plan, path.reason);
   return path;
 }
 
@@ -169,6 +203,7 @@ Path confirm_path(const JobPlan& plan, Path proposed) {
   } catch (const Error& error) {
     const std::string cause =
         error.status() == ONEPATH_UNAVAILABLE ? unavailable(backend, error.what()) : error.what();
+    require_cpu(plan, cause);
     if (runtime.settings().backend != "auto")
       throw Error(cause + "; --backend auto would use the CPU");
     if (error.status() == ONEPATH_UNAVAILABLE)

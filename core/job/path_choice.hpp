@@ -31,6 +31,9 @@ Path propose_path(const JobPlan& plan, std::size_t jobs_left);
 // Starts the device, and gives `proposed` or else the CPU. A named backend throws instead.
 Path confirm_path(const JobPlan& plan, Path proposed);
 
+// For a job that no device takes: throws, with both reasons, if a step has ruled out the CPU.
+void require_cpu(const JobPlan& plan, const std::string& why_no_device);
+
 std::size_t host_bytes(const JobPlan& plan, const Path& path);
 
 // Each step's estimated time on that path, never 0.

@@ -41,7 +41,9 @@ Param read_param(const onepath_param& theirs) {
           .above_minimum = has(ONEPATH_PARAM_ABOVE_MINIMUM),
           .maximum = has(ONEPATH_PARAM_MAXIMUM) ? std::optional(theirs.maximum) : std::nullopt,
           .choices = texts(theirs.choices),
-          .excludes = text(theirs.excludes)};
+          .excludes = text(theirs.excludes),
+          .formula = has(ONEPATH_PARAM_FORMULA),
+          .file = has(ONEPATH_PARAM_FILE)};
 }
 
 Declaration read_declaration(const onepath_operator& table) {
@@ -141,6 +143,8 @@ void Operator::validate() const {
          "has a companion, and must be a reader or a writer with one port");
   demand(role != Role::writer || !inputs[0].optional,
          "is a writer, and must require the input that it passes on");
+  demand(table_.absorbs == nullptr || (role == Role::compute && outputs.size() == 1),
+         "absorbs others, and must be a compute step with one output");
   demand((table_.order_rows == nullptr) == (table_.reach == nullptr),
          "must have both order_rows and reach, or neither");
   for (std::size_t i = 1; i < inputs.size(); ++i) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "pipeline/assignments.hpp"
+#include "pipeline/fusion.hpp"
 #include "pipeline/json_file.hpp"
 #include "pipeline/path_template.hpp"
 #include "pipeline/place.hpp"
@@ -65,11 +66,13 @@ void mark_spent(Pipeline& pipeline) {
 
 // The steps as they are written, from which a pipeline follows for any random draws.
 struct Pipeline::Recipe {
-  Recipe(const Json& document, const Registry& registry, std::uint64_t random_seed)
-      : seed(random_seed),
+  Recipe(const Json& document, const Registry& registry, std::uint64_t random_seed,
+         std::filesystem::path source_file)
+      : file(std::move(source_file)),
+        seed(random_seed),
         variables(document, registry),
         written(document["steps"]),
-        parser(registry, written,
+        parser(registry, written, file.parent_path(),
                joined(variables.params(), variables.values(0, variables.all_axes(), lowest_draw))) {
     for (const StepParser::Parsed& parsed : parser.parsed()) {
       Variables::Axes own = variables.axes_of(parsed.names);
@@ -103,7 +106,8 @@ struct Pipeline::Recipe {
   }
 
   Pipeline expand(const Draw& draw) const {
-    Pipeline pipeline{.params = std::make_shared<Json>(variables.params()),
+    Pipeline pipeline{.file = file,
+                      .params = std::make_shared<Json>(variables.params()),
                       .has_job_input = has_job_input};
     std::vector<std::map<std::size_t, std::size_t>> places(axes.size());  // by first combination
     for (std::size_t combination = 0; combination < variables.combinations(); ++combination) {
@@ -120,10 +124,12 @@ struct Pipeline::Recipe {
       }
       if (!pass.computes.empty() || !pass.writers.empty()) pipeline.passes.push_back(pass);
     }
+    fuse_steps(pipeline);
     mark_spent(pipeline);
     return pipeline;
   }
 
+  const std::filesystem::path file;
   const std::uint64_t seed;
   const Variables variables;
   const Json written;
@@ -145,16 +151,14 @@ std::string Step::label() const {
 Pipeline Pipeline::load(const std::filesystem::path& file, const Registry& registry,
                         const Overrides& overrides) {
   try {
-    Pipeline pipeline = parse(read_json_file(file), registry, overrides);
-    pipeline.file = file;
-    return pipeline;
+    return parse(read_json_file(file), registry, overrides, file);
   } catch (const UsageError& error) {
     throw UsageError(fmt::format("{}: {}", file.string(), error.what()));
   }
 }
 
-Pipeline Pipeline::parse(const Json& document, const Registry& registry,
-                         const Overrides& overrides) {
+Pipeline Pipeline::parse(const Json& document, const Registry& registry, const Overrides& overrides,
+                         const std::filesystem::path& file) {
   const Pointer root;
   if (!document.is_object()) refuse(root, R"(a pipeline must be an object with a list of "steps")");
   if (const Json version = document.value("version", Json(pipeline_version));
@@ -170,7 +174,7 @@ Pipeline Pipeline::parse(const Json& document, const Registry& registry,
   }
 
   const auto recipe = std::make_shared<const Recipe>(
-      with_assignments(document, registry, overrides.assignments), registry, overrides.seed);
+      with_assignments(document, registry, overrides.assignments), registry, overrides.seed, file);
   if (recipe->variables.has_random()) recipe->expand(highest_draw);  // both ends must be allowed
   Pipeline pipeline = recipe->expand(lowest_draw);
   pipeline.profile = parse_profile_section(document);
@@ -181,10 +185,13 @@ Pipeline Pipeline::parse(const Json& document, const Registry& registry,
 std::optional<Pipeline> Pipeline::drawn_for(const std::string& relative_path) const {
   if (!recipe->variables.has_random()) return std::nullopt;
   Pipeline drawn = recipe->expand(draws_for(recipe->seed, relative_path));
-  drawn.file = file;
   drawn.profile = profile;
   drawn.recipe = recipe;
   return drawn;
+}
+
+std::uint64_t Pipeline::seed_of(const Step& step, const std::string& relative_path) const {
+  return seed_for(recipe->seed, has_job_input ? relative_path : "", step.written_at);
 }
 
 Json Pipeline::values_of(const Step& step) const {
@@ -197,6 +204,12 @@ std::vector<std::size_t> Pipeline::steps_of(Role role) const {
     if (steps[step].role() == role) found.push_back(step);
   }
   return found;
+}
+
+const Step* Pipeline::step_with_user_code() const {
+  const auto found = std::find_if(steps.begin(), steps.end(),
+                                  [](const Step& step) { return step.op->runs_user_code; });
+  return found == steps.end() ? nullptr : &*found;
 }
 
 }  // namespace onepath::core

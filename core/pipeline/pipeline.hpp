@@ -19,17 +19,27 @@ struct Source {
   std::size_t output;
 };
 
+// A step as it is written, within the step that does its work.
+struct Stage {
+  Attributes params;
+  std::vector<std::string> input_names;
+  std::vector<std::int32_t> sources;  // as onepath_host::stage_input gives them
+};
+
 struct Step {
   std::string id;
   const Operator* op = nullptr;
   std::vector<Source> inputs;
   Attributes params;
-  std::optional<std::string> path;      // with placeholders
-  std::shared_ptr<const Json> values;   // the swept and random ones that it depends on, or null
-  bool is_shared = false;               // a reader whose file is the same for all jobs
-  std::size_t written_at = 0;           // its place in "steps"
-  const Operator* companion = nullptr;  // of a reader or a writer
-  std::optional<std::size_t> partner;   // of such a companion: that step's place in the pipeline
+  std::optional<std::string> path;       // with placeholders
+  std::shared_ptr<const Json> values;    // the swept and random ones that it depends on, or null
+  bool is_shared = false;                // a reader whose file is the same for all jobs
+  std::size_t written_at = 0;            // its place in "steps"
+  const Operator* companion = nullptr;   // of a reader or a writer
+  std::optional<std::size_t> partner;    // of such a companion: that step's place in the pipeline
+  std::vector<std::string> input_names;  // "id", "id.output", or empty
+  bool absorbs = false;                  // it can do the work of earlier steps of its operator
+  std::vector<Stage> stages;             // if it does: those, and then itself
 
   Role role() const { return op->role; }
   bool reads_job_input() const { return role() == Role::reader && op->has_file() && !path; }
@@ -56,14 +66,16 @@ struct Pipeline {
   static Pipeline load(const std::filesystem::path& file, const Registry& registry,
                        const Overrides& overrides = {});
   static Pipeline parse(const Json& document, const Registry& registry,
-                        const Overrides& overrides = {});
+                        const Overrides& overrides = {}, const std::filesystem::path& file = {});
 
   // With the random values of the input that has this path within its folder. Only those values
   // differ from this pipeline's. Nothing if there are none.
   std::optional<Pipeline> drawn_for(const std::string& relative_path) const;
 
+  std::uint64_t seed_of(const Step& step, const std::string& relative_path) const;
   Json values_of(const Step& step) const;  // `params`, and the step's own
   std::vector<std::size_t> steps_of(Role role) const;
+  const Step* step_with_user_code() const;  // the first, or null
 
   struct Recipe;
 

@@ -6,6 +6,7 @@
 #include "pipeline/parameters.hpp"
 #include "pipeline/path_template.hpp"
 #include "pipeline/place.hpp"
+#include "pipeline/substitution.hpp"
 
 namespace onepath::core {
 namespace {
@@ -22,31 +23,18 @@ std::vector<std::string> names_of(const std::vector<Named>& list) {
   return names;
 }
 
-// "$name" takes its value from `values`, and "$$" starts a string with a dollar sign.
-Json substituted(Json value, const Json& values, std::set<std::string>& used) {
-  if (value.is_structured()) {
-    for (Json& item : value) item = substituted(item, values, used);
-  }
-  if (!value.is_string() || !value.get<std::string>().starts_with('$')) return value;
-  std::string name = value.get<std::string>().substr(1);
-  if (name.starts_with('$')) return name;
-  used.insert(name);
-  if (values.contains(name)) return values[name];
-  std::vector<std::string> known = keys_of(values);
-  for (std::string& key : known) key = fmt::format("${}", key);
-  throw UsageError(unknown_name("pipeline parameter", "$" + name, known));
-}
-
 }  // namespace
 
-StepParser::StepParser(const Registry& registry, const Json& steps, const Json& values)
-    : registry_(registry), written_(steps) {
+StepParser::StepParser(const Registry& registry, const Json& steps, std::filesystem::path folder,
+                       const Json& values)
+    : registry_(registry), written_(steps), folder_(std::move(folder)) {
   for (const Json& step : steps) add(step, values);
 }
 
 Step StepParser::with_values(std::size_t index, const Json& values) const {
   const Step& first = parsed_[index].step;
   Step step{first.id, first.op, first.inputs};
+  step.input_names = first.input_names;
   parse_params(step, index, values);
   at(Pointer("/steps") / index, [&] { complete(step); });
   return step;
@@ -69,6 +57,7 @@ void StepParser::add(const Json& json, const Json& values) {
 
 void StepParser::complete(Step& step) const {
   Call::check_parameters(step);
+  step.absorbs = Call::absorbs_others(step);
   const char* name = Call::companion_of(step);
   if (name == nullptr) return;
   const Operator& op = registry_.operator_named(name);
@@ -112,7 +101,9 @@ std::set<std::string> StepParser::parse_params(Step& step, std::size_t index,
         refuse(place, fmt::format("give '{}' or '{}', not both", param.excludes, param.name));
       }
       at(place / param.name, [&] {
-        const Json value = substituted(json[param.name], values, used);
+        Json value = param.formula ? bound_formula(json[param.name], values, used, step.params)
+                                   : substituted(json[param.name], values, used);
+        if (param.file && value.is_string()) value = folder_ / value.get<std::string>();
         step.params.set(param.name, parse_parameter(param, value));
       });
     } else if (param.required) {
@@ -181,9 +172,11 @@ void StepParser::connect(Step& step, const Json& json, const Pointer& place) con
           listed.is_array() ? place / "inputs" / step.inputs.size() : place / "inputs";
       const std::string reference = string_at(item, item_place);
       step.inputs.push_back(at(item_place, [&] { return resolve(reference); }));
+      step.input_names.push_back(reference);
     }
   } else if (!step.op->inputs.empty() && !parsed_.empty()) {
     step.inputs.push_back(at(place, [&] { return output_of(parsed_.size() - 1, std::nullopt); }));
+    step.input_names.push_back(parsed_.back().step.id);
   }
   at(place, [&] { check_inputs(step); });
 }

@@ -16,8 +16,10 @@ class StepParser {
     std::set<std::string> names;  // of the values that it uses
   };
 
-  // `values` holds every name that a step may use. `steps` must outlast the parser.
-  StepParser(const Registry& registry, const Json& steps, const Json& values);
+  // `values` holds every name that a step may use. `steps` must outlast the parser, and their
+  // files are found from `folder`.
+  StepParser(const Registry& registry, const Json& steps, std::filesystem::path folder,
+             const Json& values);
 
   const std::vector<Parsed>& parsed() const { return parsed_; }
 
@@ -26,7 +28,7 @@ class StepParser {
 
  private:
   void add(const Json& json, const Json& values);
-  void complete(Step& step) const;  // has the operator check it, and name a companion
+  void complete(Step& step) const;  // asks the operator what follows from the parameters
   std::string parse_id(const Json& json, const Json::json_pointer& place) const;
   std::optional<std::size_t> step_with_id(const std::string& id) const;
   std::set<std::string> parse_params(Step& step, std::size_t index, const Json& values) const;
@@ -39,6 +41,7 @@ class StepParser {
 
   const Registry& registry_;
   const Json& written_;
+  const std::filesystem::path folder_;
   std::vector<Parsed> parsed_;
 };
 

@@ -85,13 +85,17 @@ Draw draws_for(std::uint64_t seed, const std::string& relative_path) {
   };
 }
 
+std::uint64_t seed_for(std::uint64_t seed, const std::string& relative_path, std::size_t step) {
+  return mixed(mixed(mixed(seed), relative_path) ^ step);
+}
+
 const Param* first_use(const Json& document, const Registry& registry, const std::string& name) {
   for (const Json& step : document.value("steps", Json::array())) {
     if (!step.is_object() || !step.value("op", Json()).is_string()) continue;
     const auto op = registry.operators().find(step["op"]);
     if (op == registry.operators().end()) continue;
     for (const Param& param : op->second.params) {
-      if (step.value(param.name, Json()) == "$" + name) return &param;
+      if (!param.formula && step.value(param.name, Json()) == "$" + name) return &param;
     }
   }
   return nullptr;

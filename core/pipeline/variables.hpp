@@ -17,6 +17,9 @@ using Draw = std::function<double(const std::string& name, std::size_t repeat)>;
 // The draws of one input. They are the same on every machine, and in every version.
 Draw draws_for(std::uint64_t seed, const std::string& relative_path);
 
+// Likewise, the seed of the step that is written at that place.
+std::uint64_t seed_for(std::uint64_t seed, const std::string& relative_path, std::size_t step);
+
 // The parameter that some step gives "$name" to, or null.
 const Param* first_use(const Json& document, const Registry& registry, const std::string& name);
 

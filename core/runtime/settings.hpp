@@ -29,6 +29,7 @@ struct Settings {
   std::size_t jobs = 0;      // the most in flight; 0: as many as keep the machine busy
   std::optional<std::size_t> device_memory;  // of each device
   std::optional<std::size_t> host_memory;
+  bool allow_code = false;  // steps may run the user's own code
   Optimizations optimizations;
 };
 

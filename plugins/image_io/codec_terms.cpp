@@ -1,7 +1,5 @@
 #include "image_io/codec_terms.hpp"
 
-#include <atomic>
-
 namespace onepath::image {
 namespace {
 
@@ -42,16 +40,6 @@ codec::Settings settings_of(const Call& call) {
           .lossless = call.param<bool>("lossless"),
           .level = call.param<int>("level"),
           .compression = call.param<std::string>("compression")};
-}
-
-codec::ParallelFor codec_threads(const Run& run) {
-  return [run](std::size_t count, const std::function<void(std::size_t)>& body) {
-    std::atomic<std::size_t> done{0};
-    run.parallel_for(count, [&](std::size_t item) {
-      body(item);
-      run.progress(static_cast<double>(++done) / static_cast<double>(count));
-    });
-  };
 }
 
 }  // namespace onepath::image

@@ -14,7 +14,4 @@ codec::Raster raster_of(const Value& image);
 // From the parameters of image.write.
 codec::Settings settings_of(const Call& call);
 
-// Also shows progress, and stops when the job is cancelled.
-codec::ParallelFor codec_threads(const Run& run);
-
 }  // namespace onepath::image

@@ -85,7 +85,7 @@ bool is_as_planned(const Source& source, const Value& image) {
 }
 
 void decode(const Run& run, const Source& source, std::byte* pixels) {
-  const codec::ParallelFor threads = codec_threads(run);
+  const codec::ParallelFor threads = run.codec_threads();
   if (source.decoder->header.orientation == 1) return source.decoder->decode(pixels, threads);
   auto* stored = run.scratch<std::byte>(source.decoder->header.raster.bytes());
   source.decoder->decode(stored, threads);

@@ -162,7 +162,7 @@ struct Write {
       write_encoded(image[encoded_jpeg], metadata, file);
     } else {
       format.encode({raster_of(image), static_cast<const std::byte*>(image[pixels_buffer].data()),
-                     codec_threads(run), settings_of(run), std::move(metadata)},
+                     run.codec_threads(), settings_of(run), std::move(metadata)},
                     file);
     }
     file.close();

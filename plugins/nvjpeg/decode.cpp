@@ -40,8 +40,8 @@ struct Decode {
     }
     auto* pixels = static_cast<std::byte*>(run.output()[pixels_buffer].data());
     std::byte* stored = work->is_upright ? pixels : run.scratch<std::byte>(work->stored.bytes());
-    decoder->decode(stored, codec_threads(run));
-    if (!work->is_upright) turn_upright(work->orientation, stored, pixels, codec_threads(run));
+    decoder->decode(stored, run.codec_threads());
+    if (!work->is_upright) turn_upright(work->orientation, stored, pixels, run.codec_threads());
   }
 };
 

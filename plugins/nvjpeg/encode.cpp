@@ -38,7 +38,7 @@ struct Encode {
     if (!raster) return;
     const auto* pixels = static_cast<const std::byte*>(run.input()[pixels_buffer].data());
     codec::Bytes file = codec::jpeg::preamble({});
-    codec::jpeg::encode_body({*raster, pixels, codec_threads(run), settings_of(run)},
+    codec::jpeg::encode_body({*raster, pixels, run.codec_threads(), settings_of(run)},
                              [&](codec::ByteView more) { codec::append(file, more); });
     std::memcpy(add_encoded(run, file.size()), file.data(), file.size());
   }

@@ -2,7 +2,6 @@ onepath_add_plugin(points
   CPU_SOURCES
     features/features.cpp
     features/kernel_cpu.cpp
-    io/las_cloud.cpp
     io/read.cpp
     io/write.cpp
     render/render.cpp

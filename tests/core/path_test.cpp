@@ -69,9 +69,25 @@ TEST_CASE_FIXTURE(WithToy, "one step that cannot run on the device keeps the who
   }
 }
 
-TEST_CASE_FIXTURE(WithToy, "the CPU path cannot be ruled out") {
-  CHECK(transform(R"({"op": "test.costly", "rule_out": "cpu"})").error ==
-        Containing{"the CPU path cannot be ruled out"});
+TEST_CASE_FIXTURE(WithToy, "a step that rules out the CPU takes the device, however small it is") {
+  const char* step = R"({"op": "test.costly", "seconds": 0, "rule_out": "cpu"})";
+  CHECK(transform(step).backend == "toy");
+  settings.backend = "cpu";
+  CHECK(transform(step).error == "test.costly cannot run on cpu: it is too odd");
+}
+
+TEST_CASE_FIXTURE(WithToy,
+                  "a step that rules out the CPU fails without a device, for both reasons") {
+  const ScopedVariable unplugged("TOY_UNPLUGGED", "1");
+  const std::string error = transform(R"({"op": "test.costly", "rule_out": "cpu"})").error;
+  CHECK(error == Containing{"toy is unavailable"});
+  CHECK(error == Containing{"test.costly cannot run on cpu: it is too odd"});
+}
+
+TEST_CASE_FIXTURE(WithToy, "a library's start-up counts once, however many steps use it") {
+  const std::string step = R"({"op": "test.costly", "seconds": 1.2, "startup": 0.5})";
+  CHECK(transform(step).backend == "cpu");
+  CHECK(transform(step + ", " + step).reason == Containing{"estimated 1500 ms on toy"});
 }
 
 TEST_CASE_FIXTURE(WithToy, "a device that does not open is passed over, unless it was named") {

@@ -66,6 +66,7 @@ void add_batch_options(Arguments& arguments) {
   arguments.add_option("pinning", "on|off",
                        "lock the memory that is copied in place (default: on)");
   arguments.add_option("shard", "I/N", "take only every Nth job, from job I (counted from 0)");
+  arguments.add_flag("allow-code", "let `kernel` steps run the pipeline's own code");
   arguments.add_flag("overwrite", "replace outputs that exist");
   arguments.add_flag("skip-existing", "skip a job if all of its outputs exist");
 }
@@ -104,6 +105,7 @@ core::Settings settings_from(const Arguments& arguments) {
   settings.jobs = arguments.integer("jobs", 1, 4096).value_or(0);
   settings.device_memory = size_from(arguments, "device-memory");
   settings.host_memory = size_from(arguments, "host-memory");
+  settings.allow_code = arguments.has("allow-code");
   settings.optimizations.pinned_memory = arguments.is_on("pinning").value_or(true);
   return settings;
 }

@@ -46,6 +46,7 @@ void check_replaceable(const std::filesystem::path& file, std::string_view head,
 
 int run_batch(const core::Registry& registry, const core::Pipeline& pipeline, const Order& order) {
   const double start_ms = core::steady_ms();
+  core::require_consent(pipeline, order.settings);
   std::vector<core::Job> jobs = core::make_jobs(registry, pipeline, order.request);
   const core::BatchRequest& request = order.request;
   check_replaceable(request.report, core::ReportWriter::head(), "report", registry,

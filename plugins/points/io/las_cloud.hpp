@@ -24,7 +24,4 @@ inline constexpr std::array<onepath_dtype, 10> las_dtypes{
     ONEPATH_UINT8, ONEPATH_INT8,   ONEPATH_UINT16, ONEPATH_INT16,   ONEPATH_UINT32,
     ONEPATH_INT32, ONEPATH_UINT64, ONEPATH_INT64,  ONEPATH_FLOAT32, ONEPATH_FLOAT64};
 
-// The job's threads, for the codec. Its loops are the step's progress.
-las::ParallelFor codec_threads(const Run& run);
-
 }  // namespace onepath::points

@@ -88,11 +88,13 @@ struct Read {
     auto* records = planned.data() != nullptr ? static_cast<std::byte*>(planned.data())
                                               : run.scratch<std::byte>(planned.size());
     auto coded = std::make_unique<las::CodedFields>();
-    *coded = reader.read(records, codec_threads(run), [&](std::uint64_t first, std::uint64_t rows) {
-      for (const auto& [field, column] : wanted) {
-        las::extract(field, records + first * length, length, rows, column + first * field.size());
-      }
-    });
+    *coded =
+        reader.read(records, run.codec_threads(), [&](std::uint64_t first, std::uint64_t rows) {
+          for (const auto& [field, column] : wanted) {
+            las::extract(field, records + first * length, length, rows,
+                         column + first * field.size());
+          }
+        });
     cloud.attach(envelope_attachment, std::move(file));
     std::size_t coded_bytes = 0;
     for (const las::Bytes& chunk : *coded) coded_bytes += chunk.size();

@@ -82,7 +82,7 @@ struct Write {
     }
     const void* records = cloud.has(records_buffer) ? cloud[records_buffer].data() : nullptr;
     las::write(run.path(), run.extension() == "laz", envelope_of(cloud),
-               static_cast<const std::byte*>(records), count(cloud), columns, codec_threads(run),
+               static_cast<const std::byte*>(records), count(cloud), columns, run.codec_threads(),
                coded_fields_of(cloud));
   }
 };

@@ -152,7 +152,7 @@ struct Render {
     codec::OutputFile file(run.path());
     codec::png::encode({{codec::uint8, view.width, view.height, 4, true},
                         std::as_bytes(std::span(pixels)).data(),
-                        codec_threads(run)},
+                        run.codec_threads()},
                        file);
     file.close();
   }

@@ -11,6 +11,7 @@ struct Costly {
             .inputs = {{"in"}},
             .outputs = {{"out"}},
             .params = {{"seconds", Type::number, "The time.", "100"},
+                       {"startup", Type::number, "What its library takes to load.", "0"},
                        {"rule_out", Type::string, "A flavour that cannot run it."}}};
   }
 
@@ -18,6 +19,7 @@ struct Costly {
     plan.output().inherit(plan.input());
     plan.estimate("cpu", plan.param<double>("seconds"));
     plan.estimate("cuda", 1e9);  // so that a real GPU never competes
+    plan.estimate_startup("toy", "libtoy", plan.param<double>("startup"));
     if (const auto flavour = plan.optional_param<std::string>("rule_out")) {
       plan.rule_out(flavour->c_str(), "it is too odd");
     }

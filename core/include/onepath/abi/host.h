@@ -59,7 +59,7 @@ typedef struct onepath_host {
   /* The expected time on one CPU thread, or on a whole device of another flavour. The flavour
    * "chunks" takes the time of `order_rows` and `reach`, on one CPU thread. */
   onepath_status (*estimate)(onepath_call* call, const char* flavour, double seconds);
-  /* Any flavour but "cpu". */
+  /* A job that rules out "cpu" takes a device whatever the estimates say, and fails without one. */
   onepath_status (*rule_out)(onepath_call* call, const char* flavour, const char* reason);
   onepath_status (*count_items)(onepath_call* call, uint64_t items); /* readers: points, pixels */
 
@@ -107,6 +107,17 @@ typedef struct onepath_host {
 
   /* In a kernel: tells the profiler of an upload that a library makes by itself. */
   onepath_status (*note_upload)(onepath_call* call, uint64_t bytes);
+
+  /* As `param`, for one of the call's stages. */
+  const onepath_datum* (*stage_param)(const onepath_call* call, size_t stage, const char* name);
+  /* The name that the pipeline gives a stage's input: "id", "id.output", or "" if it has none. NULL
+   * past the last. That input is the call's input `*source` or, if that is negative, the result of
+   * the stage -1 - `*source`. */
+  const char* (*stage_input)(const onepath_call* call, size_t stage, size_t index, int32_t* source);
+
+  /* In a plan: what the first use of a library costs on that flavour, once for a process. */
+  onepath_status (*estimate_startup)(onepath_call* call, const char* flavour, const char* library,
+                                     double seconds);
 } onepath_host;
 
 #endif

@@ -18,6 +18,11 @@ typedef struct onepath_call {
   int32_t threads;       /* how many threads `parallel_for` uses */
   int32_t device;        /* kernels only; it is the calling thread's current device */
   void* stream;          /* kernels only: the native stream, such as a cudaStream_t, or NULL */
+  /* For random numbers. It follows from the run's seed, the input's relative path and the step's
+   * place in the pipeline. */
+  uint64_t seed;
+  /* How many steps the call does: its own, which is the last stage, and those that it absorbed. */
+  size_t stage_count;
 } onepath_call;
 
 typedef onepath_status onepath_call_function(onepath_call* call);
@@ -27,7 +32,11 @@ enum {
   ONEPATH_PARAM_LIST = 2, /* a single value is taken as a list of one */
   ONEPATH_PARAM_MINIMUM = 4,
   ONEPATH_PARAM_MAXIMUM = 8,
-  ONEPATH_PARAM_ABOVE_MINIMUM = 16 /* the minimum itself is not allowed */
+  ONEPATH_PARAM_ABOVE_MINIMUM = 16, /* the minimum itself is not allowed */
+  /* A string in which "$name" may stand anywhere. The text stays as it is, and each such value is
+   * a parameter of the step, named "$name". */
+  ONEPATH_PARAM_FORMULA = 32,
+  ONEPATH_PARAM_FILE = 64 /* a path, which the user gives relative to the pipeline's file */
 };
 
 typedef struct onepath_param {
@@ -114,6 +123,11 @@ typedef struct onepath_operator {
    * does part of the coding on the job's path, or gives NULL. That step is put after the reader or
    * before the writer, and is given its parameters and its `extension`. May be NULL. */
   onepath_status (*companion)(onepath_call* call, const char** name);
+
+  /* Compute operators with one output. From the parameters alone, it says whether the step can do
+   * the work of earlier steps of the same operator. Those whose results nothing else uses then
+   * become its stages, and their inputs its own. May be NULL. */
+  onepath_status (*absorbs)(onepath_call* call, int32_t* answer);
 } onepath_operator;
 
 /* Its flavour is that of its library. Readers and writers have only a CPU kernel. A kernel may
@@ -125,6 +139,10 @@ typedef struct onepath_kernel {
   /* Does what `run` would for each of several small jobs, which have one stream. If it fails, each
    * job is tried again alone. May be NULL. */
   onepath_status (*run_many)(onepath_call* const* calls, size_t count);
+  /* Loads the libraries that `run` will need for this planned call, before its job takes a path
+   * other than the CPU's. The device may not have started. A failure rules that path out, with its
+   * message as the reason. May be NULL. */
+  onepath_call_function* prepare;
 } onepath_kernel;
 
 #endif

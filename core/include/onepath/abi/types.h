@@ -13,7 +13,8 @@ enum {
   ONEPATH_OUT_OF_MEMORY = 2, /* on a device, the job is tried again in less memory */
   ONEPATH_DEVICE_FAULT = 3,  /* the device is lost, and gets no more work */
   ONEPATH_UNAVAILABLE = 4,   /* a driver, device or library is missing */
-  ONEPATH_CANCELLED = 5
+  ONEPATH_CANCELLED = 5,
+  ONEPATH_CODE_FAULT = 6 /* the device is lost through this job's code, so it is not tried again */
 };
 
 /* An element type: DLPack's type code times 256, plus the size in bits. */

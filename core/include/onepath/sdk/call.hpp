@@ -3,6 +3,7 @@
 
 #include <onepath/sdk/value.hpp>
 
+#include <atomic>
 #include <cstddef>
 #include <filesystem>
 #include <memory>
@@ -11,6 +12,41 @@
 namespace onepath {
 
 using Range = onepath_range;
+
+// One of the steps that a call does.
+class Stage {
+ public:
+  struct Input {
+    std::string name;   // "id", "id.output", or empty
+    bool is_result;     // of an earlier stage, and not an input of the call
+    std::size_t index;  // of that stage or input
+  };
+
+  Stage(const onepath_call* call, std::size_t index) : call_(call), index_(index) {}
+
+  const onepath_datum* datum(const char* name) const {
+    return host->stage_param(call_, index_, name);
+  }
+
+  template <class T>
+  std::optional<T> optional_param(const char* name) const {
+    return from_datum<T>(datum(name));
+  }
+
+  std::vector<Input> inputs() const {
+    std::vector<Input> all;
+    std::int32_t source = 0;
+    while (const char* name = host->stage_input(call_, index_, all.size(), &source)) {
+      all.push_back(
+          {name, source < 0, static_cast<std::size_t>(source < 0 ? -1 - source : source)});
+    }
+    return all;
+  }
+
+ private:
+  const onepath_call* call_;
+  std::size_t index_;
+};
 
 class Call {
  public:
@@ -43,6 +79,14 @@ class Call {
   std::filesystem::path path() const { return call_->path; }
   std::string extension() const { return call_->extension; }
   int threads() const { return call_->threads; }
+  std::uint64_t seed() const { return call_->seed; }
+
+  // The last is the step itself. Only an operator that `absorbs` has others.
+  std::vector<Stage> stages() const {
+    std::vector<Stage> all;
+    while (all.size() < call_->stage_count) all.emplace_back(call_, all.size());
+    return all;
+  }
 
   // Readers: how many points, pixels or elements there are.
   void count_items(std::uint64_t items) const { check(host->count_items(call_, items)); }
@@ -62,6 +106,11 @@ class Plan : public Call {
   // The expected time on one thread for "cpu", and on a whole device for "cuda".
   void estimate(const char* flavour, double seconds) const {
     check(host->estimate(handle(), flavour, seconds));
+  }
+
+  // What the first use of a library costs there, once for a process.
+  void estimate_startup(const char* flavour, const char* library, double seconds) const {
+    check(host->estimate_startup(handle(), flavour, library, seconds));
   }
 
   // Readers and writers: the time on one thread with a lighter format that keeps as much.
@@ -133,6 +182,17 @@ class Run : public Call {
       return guarded([&] { (*static_cast<Body*>(context))(index); });
     };
     check(host->parallel_for(handle(), count, item, &body));
+  }
+
+  // The same as a function object, for a codec. Its loops are the step's progress.
+  auto codec_threads() const {
+    return [run = *this](std::size_t count, const auto& body) {
+      std::atomic<std::size_t> done{0};
+      run.parallel_for(count, [&](std::size_t item) {
+        body(item);
+        run.progress(static_cast<double>(++done) / static_cast<double>(count));
+      });
+    };
   }
 
   // This stream's one T, made by T(run) on first use. The key must imply the type.

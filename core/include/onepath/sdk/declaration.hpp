@@ -35,6 +35,8 @@ struct Param {
   std::optional<double> maximum{};
   std::vector<std::string> choices{};
   std::string excludes{};  // a parameter that must not be given along with this one
+  bool formula = false;    // "$name" may stand anywhere in it, and becomes the parameter "$name"
+  bool file = false;       // a path, relative to the pipeline's file
 };
 
 struct Port {

@@ -31,6 +31,20 @@ inline std::string name_of(onepath_dtype dtype) {
   }
 }
 
+inline constexpr onepath_dtype all_dtypes[] = {
+    ONEPATH_BOOL8,   ONEPATH_INT8,    ONEPATH_INT16,     ONEPATH_INT32,     ONEPATH_INT64,
+    ONEPATH_UINT8,   ONEPATH_UINT16,  ONEPATH_UINT32,    ONEPATH_UINT64,    ONEPATH_FLOAT16,
+    ONEPATH_FLOAT32, ONEPATH_FLOAT64, ONEPATH_COMPLEX64, ONEPATH_COMPLEX128};
+
+inline onepath_dtype dtype_named(const std::string& name) {
+  std::string known;
+  for (const onepath_dtype dtype : all_dtypes) {
+    if (name_of(dtype) == name) return dtype;
+    known += (known.empty() ? "" : ", ") + name_of(dtype);
+  }
+  throw Error("there is no type '" + name + "'; the types are " + known);
+}
+
 // Calls `body` with a zero of the C++ type that `dtype` names.
 template <class Body>
 auto with_real_type(onepath_dtype dtype, Body&& body) {

@@ -84,11 +84,12 @@ class ModuleTables {
   const onepath_param* const* params(const std::vector<Param>& list) {
     PointerList<onepath_param>& table = param_lists_.emplace_back();
     for (const Param& param : list) {
-      const std::uint32_t flags = flag(param.required, ONEPATH_PARAM_REQUIRED) |
-                                  flag(param.list, ONEPATH_PARAM_LIST) |
-                                  flag(param.minimum.has_value(), ONEPATH_PARAM_MINIMUM) |
-                                  flag(param.maximum.has_value(), ONEPATH_PARAM_MAXIMUM) |
-                                  flag(param.above_minimum, ONEPATH_PARAM_ABOVE_MINIMUM);
+      const std::uint32_t flags =
+          flag(param.required, ONEPATH_PARAM_REQUIRED) | flag(param.list, ONEPATH_PARAM_LIST) |
+          flag(param.minimum.has_value(), ONEPATH_PARAM_MINIMUM) |
+          flag(param.maximum.has_value(), ONEPATH_PARAM_MAXIMUM) |
+          flag(param.above_minimum, ONEPATH_PARAM_ABOVE_MINIMUM) |
+          flag(param.formula, ONEPATH_PARAM_FORMULA) | flag(param.file, ONEPATH_PARAM_FILE);
       table.add({sizeof(onepath_param), param.name.c_str(), param.doc.c_str(),
                  static_cast<onepath_datum_type>(param.type), flags, or_null(param.default_json),
                  param.minimum.value_or(0), param.maximum.value_or(0), strings(param.choices),
@@ -176,7 +177,13 @@ bool register_operator() {
       return guarded([=] { *name = Operator::companion(Call(call)); });
     };
   }
+  if constexpr (requires { Operator::absorbs; }) {
+    functions.absorbs = [](onepath_call* call, std::int32_t* answer) noexcept {
+      return guarded([=] { *answer = Operator::absorbs(Call(call)); });
+    };
+  }
   onepath_kernel kernel{sizeof kernel};
+  if constexpr (requires { Operator::prepare; }) kernel.prepare = enter<Call, Operator::prepare>;
   if constexpr (requires { Operator::run; }) kernel.run = enter<Run, Operator::run>;
   if constexpr (requires { Operator::run_many; }) kernel.run_many = enter_many<Operator::run_many>;
   ModuleTables::instance().add_operator(Operator::declare, functions, kernel);
@@ -200,9 +207,9 @@ bool register_kernels(const char* operator_name) {
 }  // namespace onepath::detail
 
 // Registers a struct with the static functions `declare` and `plan`, and optionally `run`,
-// `run_many`, `check`, `recognizes`, `companion`, `source_region`, and `order_rows` with `reach`.
-// Where `run` holds an ONEPATH_SHARED lambda, nvcc needs its parameter to have another name than
-// `run`.
+// `run_many`, `prepare`, `check`, `recognizes`, `companion`, `absorbs`, `source_region`, and
+// `order_rows` with `reach`. Where `run` holds an ONEPATH_SHARED lambda, nvcc needs its parameter
+// to have another name than `run`.
 #define ONEPATH_OPERATOR(Operator)                    \
   [[maybe_unused]] const bool registered_##Operator = \
       ::onepath::detail::register_operator<Operator>()
