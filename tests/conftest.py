@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from arrays import Sheet
 from onepath_bench.onepath import Onepath
 from programs import EXECUTABLE, onepath
 from workbench import Workbench
@@ -22,6 +23,11 @@ def synthetic_tile(tmp_path_factory: pytest.TempPathFactory) -> Path:
     path = tmp_path_factory.mktemp("sample") / "tile.laz"
     onepath("sample", "points", path, "--size=30000")
     return path
+
+
+@pytest.fixture
+def sheet(tmp_path, backend):
+    return Sheet(tmp_path, backend)
 
 
 @pytest.fixture
