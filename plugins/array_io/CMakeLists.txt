@@ -1,0 +1,14 @@
+onepath_add_plugin(array_io CPU_SOURCES
+  compressed_lines.cpp
+  numpy_output.cpp
+  numpy_source.cpp
+  payload.cpp
+  read.cpp
+  scipy_source.cpp
+  source.cpp
+  sparse_source.cpp
+  stored_array.cpp
+  stored_types.cpp
+  write.cpp)
+target_link_libraries(array_io_cpu PRIVATE onepath_npy onepath_npz onepath_numeric)
+onepath_unify_sources(array_io_cpu)

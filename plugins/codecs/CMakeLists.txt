@@ -1,6 +1,7 @@
 # File formats. These libraries depend on neither the engine nor the SDK.
 
-add_library(onepath_files STATIC files/appender.cpp files/bytes.cpp files/cursor.cpp files/file.cpp)
+add_library(onepath_files STATIC files/appender.cpp files/bytes.cpp files/cursor.cpp
+  files/encoding.cpp files/file.cpp files/stream.cpp)
 target_include_directories(onepath_files PUBLIC .)
 target_link_libraries(onepath_files PUBLIC fmt::fmt)
 
@@ -28,8 +29,15 @@ add_library(onepath_las STATIC
   las/writer.cpp)
 target_link_libraries(onepath_las PUBLIC onepath_geo PRIVATE LAZPERF::lazperf)
 
-add_library(onepath_npy STATIC npy/header.cpp)
+add_library(onepath_npy STATIC npy/header.cpp npy/literals.cpp)
 target_link_libraries(onepath_npy PUBLIC onepath_files)
+
+find_path(minizip_folder minizip/unzip.h REQUIRED NO_CACHE)
+find_library(minizip_file NAMES libminizip.a minizip REQUIRED NO_CACHE)
+add_library(onepath_npz STATIC npz/reader.cpp npz/writer.cpp)
+target_include_directories(onepath_npz SYSTEM PRIVATE "${minizip_folder}")
+target_link_libraries(onepath_npz
+  PUBLIC onepath_files PRIVATE found::isal "${minizip_file}" ZLIB::ZLIB)
 
 add_library(onepath_raster STATIC raster/exif.cpp raster/orientation.cpp raster/samples.cpp)
 target_link_libraries(onepath_raster PUBLIC onepath_geo)
@@ -65,5 +73,5 @@ else()
 endif()
 target_link_libraries(onepath_tiff PUBLIC onepath_raster)
 
-onepath_unify_sources(onepath_files onepath_geo onepath_jpeg onepath_las onepath_png onepath_pnm
-  onepath_raster onepath_tiff onepath_webp)
+onepath_unify_sources(onepath_files onepath_geo onepath_jpeg onepath_las onepath_npy onepath_npz
+  onepath_png onepath_pnm onepath_raster onepath_tiff onepath_webp)

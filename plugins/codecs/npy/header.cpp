@@ -1,153 +1,171 @@
 // After the magic and its length, a header is a Python dictionary with three keys.
 #include "npy/header.hpp"
 
-#include <charconv>
-
+#include "files/encoding.hpp"
 #include "files/fail.hpp"
+#include "npy/literals.hpp"
 
 namespace onepath::codec::npy {
 namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
-constexpr std::size_t most_header_bytes = 1 << 16;
+constexpr std::size_t most_header_bytes = 1 << 20;
 constexpr std::size_t data_alignment = 64;
+constexpr int deepest_nesting = 16;
 
-[[noreturn]] void fail_as_damaged() { fail("damaged .npy: the header is not as NumPy writes it"); }
+// A description without its byte order.
+std::string_view code_of(std::string_view description) {
+  return description.substr(description.find_first_of("<>|=") == 0 ? 1 : 0);
+}
 
-class Tokens {
- public:
-  explicit Tokens(std::string_view text) : rest_(text) {}
+[[noreturn]] void refuse_type(std::string_view description) {
+  fail("the .npy type {} is not supported; save integers or floats", excerpt(description));
+}
 
-  bool accept(std::string_view token) {
-    skip_spaces();
-    if (!rest_.starts_with(token)) return false;
-    rest_.remove_prefix(token.size());
-    return true;
-  }
-
-  void expect(std::string_view token) {
-    if (!accept(token)) fail_as_damaged();
-  }
-
-  std::string_view string() {
-    const bool in_double_quotes = accept("\"");
-    if (!in_double_quotes) expect("'");
-    const std::size_t end = rest_.find(in_double_quotes ? '"' : '\'');
-    if (end == std::string_view::npos) fail_as_damaged();
-    const std::string_view content = rest_.substr(0, end);
-    rest_.remove_prefix(end + 1);
-    return content;
-  }
-
-  std::size_t number() {
-    skip_spaces();
-    std::size_t value = 0;
-    const auto [end, status] = std::from_chars(rest_.begin(), rest_.end(), value);
-    if (status == std::errc::result_out_of_range) fail("the .npy shape overflows 64 bits");
-    if (status != std::errc()) fail_as_damaged();
-    rest_ = {end, rest_.end()};
-    accept("L");  // as Python 2 wrote it
-    return value;
-  }
-
- private:
-  void skip_spaces() {
-    rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\n"), rest_.size()));
-  }
-
-  std::string_view rest_;
-};
-
-void parse_type(Tokens& tokens, Header& header) {
-  if (tokens.accept("[")) fail("the .npy holds records; save a plain array of numbers");
-  const std::string_view description = tokens.string();
-  const std::string_view code = description.substr(description.find_first_of("<>|=") == 0 ? 1 : 0);
+std::size_t size_of_item(std::string_view description) {
+  const std::string_view code = code_of(description);
   if (code.starts_with('O')) {
     fail("the .npy holds pickled Python objects, which are never loaded; save an array of numbers");
   }
-  constexpr std::string_view known[] = {"b1", "i1", "i2", "i4", "i8", "u1", "u2",
-                                        "u4", "u8", "f2", "f4", "f8", "c8", "c16"};
-  if (std::find(std::begin(known), std::end(known), code) == std::end(known)) {
-    fail("the .npy type '{:.20}' is not supported; save integers or floats", description);
-  }
-  header.type = {static_cast<NumberType::Kind>(code.front()), Tokens(code.substr(1)).number()};
-  header.big_endian = description.starts_with('>');
+  if (code.find_first_of("0123456789") != 1) refuse_type(description);
+  return checked_product(Literals(code.substr(1)).number(), code.front() == 'U' ? 4 : 1);
 }
 
-void parse_shape(Tokens& tokens, Header& header) {
-  tokens.expect("(");
-  while (!tokens.accept(")")) {
-    header.shape.push_back(tokens.number());
-    tokens.accept(",");
-  }
-}
-
-Header parse(Tokens tokens) {
-  Header header;
-  unsigned seen = 0;
-  tokens.expect("{");
-  while (!tokens.accept("}")) {
-    const std::string_view key = tokens.string();
-    tokens.expect(":");
-    if (key == "descr") {
-      parse_type(tokens, header);
-      seen |= 1;
-    } else if (key == "fortran_order") {
-      header.fortran_order = tokens.accept("True");
-      if (!header.fortran_order) tokens.expect("False");
-      seen |= 2;
-    } else if (key == "shape" && (seen & 4) == 0) {
-      parse_shape(tokens, header);
-      seen |= 4;
-    } else {
-      fail_as_damaged();
-    }
-    tokens.accept(",");
-  }
-  if (seen != 7) fail_as_damaged();
-  return header;
-}
-
-}  // namespace
-
-std::size_t Header::data_bytes() const {
-  std::size_t bytes = type.size;
+std::size_t bytes_of_array(std::size_t bytes, const std::vector<std::size_t>& shape) {
   // An extent of zero must not hide that the others overflow.
   for (const std::size_t extent : shape) bytes = checked_product(bytes, extent == 0 ? 1 : extent);
   return std::find(shape.begin(), shape.end(), 0) == shape.end() ? bytes : 0;
 }
 
+std::string parse_name(Literals& text) {
+  const bool has_title = text.accept("(");
+  std::string name = text.string();
+  if (!has_title) return name;
+  text.expect(",");
+  name = text.string();
+  text.expect(")");
+  return name;
+}
+
+// What follows the "[" of a list of (name, type) and (name, type, shape).
+void parse_fields(Literals& text, const std::string& prefix, int depth, Header& header) {
+  if (depth > deepest_nesting) fail_as_damaged();
+  while (!text.accept("]")) {
+    text.expect("(");
+    const std::string name = parse_name(text);
+    text.expect(",");
+    if (text.accept("[")) {
+      parse_fields(text, prefix + name + ".", depth + 1, header);
+      if (text.accept(",")) fail("the .npy field {} is an array of records", excerpt(name));
+    } else {
+      Field field{prefix + name, text.string(), {}, header.item_size};
+      if (text.accept(",")) field.shape = text.tuple();
+      header.item_size += bytes_of_array(size_of_item(field.description), field.shape);
+      checked_product(header.item_size, 1);
+      if (!name.empty()) header.fields.push_back(std::move(field));  // or else it is padding
+    }
+    text.expect(")");
+    text.accept(",");
+  }
+}
+
+void parse_type(Literals& text, Header& header) {
+  header.has_records = text.accept("[");
+  if (header.has_records) return parse_fields(text, "", 0, header);
+  header.fields = {{"", text.string()}};
+  header.item_size = size_of_item(header.fields[0].description);
+}
+
+Header parse(Literals text) {
+  Header header;
+  unsigned seen = 0;
+  text.expect("{");
+  while (!text.accept("}")) {
+    const std::string key = text.string();
+    text.expect(":");
+    if (key == "descr" && (seen & 1) == 0) {
+      parse_type(text, header);
+      seen |= 1;
+    } else if (key == "fortran_order") {
+      header.fortran_order = text.accept("True");
+      if (!header.fortran_order) text.expect("False");
+      seen |= 2;
+    } else if (key == "shape" && (seen & 4) == 0) {
+      header.shape = text.tuple();
+      seen |= 4;
+    } else {
+      fail_as_damaged();
+    }
+    text.accept(",");
+  }
+  if (seen != 7) fail_as_damaged();
+  return header;
+}
+
+// Version 3 is for a long header, and for one that is not ASCII.
+std::string framed(std::string_view type_literal, std::span<const std::size_t> shape) {
+  const std::string dictionary = fmt::format(
+      "{{'descr': {}, 'fortran_order': False, 'shape': {}, }}", type_literal, tuple_literal(shape));
+  const bool is_simple =
+      dictionary.size() < UINT16_MAX - 2 * data_alignment &&
+      std::ranges::all_of(dictionary, [](unsigned char letter) { return letter < 0x80; });
+  std::string header = std::string(magic) + (is_simple ? '\1' : '\3') + '\0';
+  const std::size_t lead = is_simple ? 10 : 12;
+  const std::size_t length =
+      ((lead + dictionary.size()) / data_alignment + 1) * data_alignment - lead;
+  for (std::size_t rest = length; header.size() < lead; rest >>= 8) {
+    header += static_cast<char>(rest);
+  }
+  header += dictionary;
+  header.resize(lead + length - 1, ' ');
+  return header + '\n';
+}
+
+}  // namespace
+
+NumberType Field::type() const {
+  constexpr std::string_view known[] = {"b1", "i1", "i2", "i4", "i8", "u1", "u2",
+                                        "u4", "u8", "f2", "f4", "f8", "c8", "c16"};
+  const std::string_view code = code_of(description);
+  if (std::ranges::find(known, code) == std::end(known)) refuse_type(description);
+  return {static_cast<NumberType::Kind>(code.front()), size_of_item(description)};
+}
+
+std::size_t Header::data_bytes() const { return bytes_of_array(item_size, shape); }
+
 bool recognizes(ByteView head) { return as_text(head).starts_with(magic); }
 
-Header read_header(const InputFile& file) {
-  const Bytes lead = file.read(0, 12);
+Header read_header(Stream& stream) {
+  const Bytes lead = stream.read(8);
   if (!recognizes(lead)) fail("not a .npy file");
   const auto version = std::to_integer<int>(lead[6]);
   if (version < 1 || version > 3) fail(".npy version {} is not supported", version);
-  const std::size_t start = version == 1 ? 10 : 12;
+  const Bytes count = stream.read(version == 1 ? 2 : 4);
   const std::size_t length =
-      version == 1 ? load<std::uint16_t>(&lead[8]) : load<std::uint32_t>(&lead[8]);
+      version == 1 ? load<std::uint16_t>(count.data()) : load<std::uint32_t>(count.data());
   if (length > most_header_bytes) fail_as_damaged();
-  Header header = parse(Tokens(as_text(file.read(start, length))));
-  header.data_offset = start + length;
+  Header header = parse(Literals(as_utf8(as_text(stream.read(length)))));
+  header.data_offset = lead.size() + count.size() + length;
   header.data_bytes();
   return header;
 }
 
-std::string make_header(NumberType type, std::span<const std::size_t> shape) {
-  std::string extents;
-  for (const std::size_t extent : shape) {
-    extents += fmt::format("{}{}", extents.empty() ? "" : ", ", extent);
+std::string description_of(NumberType type) {
+  return fmt::format("{}{}{}", type.size == 1 ? '|' : '<', static_cast<char>(type.kind), type.size);
+}
+
+std::string make_header(std::string_view description, std::span<const std::size_t> shape) {
+  return framed(string_literal(description), shape);
+}
+
+std::string make_header(std::span<const Field> fields, std::span<const std::size_t> shape) {
+  std::string list;
+  for (const Field& field : fields) {
+    list += fmt::format("{}({}, '{}'{})", list.empty() ? "" : ", ", string_literal(field.name),
+                        field.description,
+                        field.shape.empty() ? "" : ", " + tuple_literal(field.shape));
   }
-  if (shape.size() == 1) extents += ',';
-  const std::string dictionary =
-      fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}), }}",
-                  type.size == 1 ? '|' : '<', static_cast<char>(type.kind), type.size, extents);
-  constexpr std::size_t lead = 10;
-  const std::size_t length =
-      ((lead + dictionary.size()) / data_alignment + 1) * data_alignment - lead;
-  return fmt::format("{}\1{}{}{}{:{}}\n", magic, '\0', static_cast<char>(length),
-                     static_cast<char>(length >> 8), dictionary, length - 1);
+  return framed(fmt::format("[{}]", list), shape);
 }
 
 }  // namespace onepath::codec::npy

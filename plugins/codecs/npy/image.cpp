@@ -7,19 +7,27 @@
 namespace onepath::codec::npy {
 namespace {
 
+Header plain_header(const InputFile& file) {
+  FileStream stream(file);
+  Header header = read_header(stream);
+  if (header.has_records) fail("the .npy holds records; save a plain array of numbers");
+  return header;
+}
+
 class ImageDecoder : public Decoder {
  public:
-  explicit ImageDecoder(const InputFile& file) : file_(file), array_(read_header(file)) {
+  explicit ImageDecoder(const InputFile& file)
+      : file_(file), array_(plain_header(file)), type_(array_.fields[0].type()) {
     const std::vector<std::size_t>& shape = array_.shape;
     if (shape.size() != 2 && shape.size() != 3) {
       fail("the array has {} axes; an image is (height, width) or (height, width, channels)",
            shape.size());
     }
-    if (array_.type.kind == NumberType::complex) fail("an image cannot have complex samples");
+    if (type_.kind == NumberType::complex) fail("an image cannot have complex samples");
     Raster& raster = header.raster;
-    raster = {array_.type, shape[1], shape[0], shape.size() == 3 ? shape[2] : 1};
-    if (array_.type.kind == NumberType::boolean) raster.type = uint8;
-    if (array_.type == float16) raster.type = float32;
+    raster = {type_, shape[1], shape[0], shape.size() == 3 ? shape[2] : 1};
+    if (type_.kind == NumberType::boolean) raster.type = uint8;
+    if (type_ == float16) raster.type = float32;
     raster.alpha =
         raster.type.kind != NumberType::real && (raster.channels == 2 || raster.channels == 4);
     header.least_file_size = array_.data_offset + array_.data_bytes();
@@ -36,11 +44,11 @@ class ImageDecoder : public Decoder {
  private:
   // `out` has room for the samples in their final type.
   void read_samples(std::size_t first, std::size_t count, std::byte* out) const {
-    const std::span stored(out, count * array_.type.size);
-    file_.read_into(array_.data_offset + first * array_.type.size, stored);
-    if (array_.big_endian) swap_bytes(stored, array_.type.size);
-    if (array_.type == float16) widen_float16(out, count);
-    if (array_.type.kind == NumberType::boolean) {
+    const std::span stored(out, count * type_.size);
+    file_.read_into(array_.data_offset + first * type_.size, stored);
+    if (array_.fields[0].is_big_endian()) swap_bytes(stored, type_.size);
+    if (type_ == float16) widen_float16(out, count);
+    if (type_.kind == NumberType::boolean) {
       for (std::byte& flag : stored) flag = flag == std::byte{0} ? std::byte{0} : std::byte{255};
     }
   }
@@ -78,6 +86,7 @@ class ImageDecoder : public Decoder {
 
   const InputFile& file_;
   npy::Header array_;
+  NumberType type_;
 };
 
 }  // namespace
@@ -89,7 +98,8 @@ std::unique_ptr<Decoder> open(const InputFile& file) {
 void encode(const Encoding& task, const OutputFile& file) {
   const Raster& raster = task.raster;
   const std::size_t shape[] = {raster.height, raster.width, raster.channels};
-  const std::string head = make_header(raster.type, {shape, raster.channels == 1 ? 2U : 3U});
+  const std::string head =
+      make_header(description_of(raster.type), {shape, raster.channels == 1 ? 2U : 3U});
   file.write(0, bytes_of(head));
   file.write(head.size(), task.rows(0, raster.height));
 }

@@ -1,0 +1,18 @@
+#include "array_io/stored_types.hpp"
+
+namespace onepath::array {
+namespace {
+
+constexpr std::string_view kind_letters = "iuf--cb";  // in the order of a dtype's code
+
+}  // namespace
+
+onepath_dtype dtype_of_stored(codec::NumberType type) {
+  return static_cast<onepath_dtype>(kind_letters.find(type.kind) * 256 + type.size * 8);
+}
+
+codec::NumberType stored_type_of(onepath_dtype dtype) {
+  return {static_cast<codec::NumberType::Kind>(kind_letters.at(dtype >> 8)), size_of(dtype)};
+}
+
+}  // namespace onepath::array
