@@ -112,7 +112,7 @@ void add_matrix(const Run& run, codec::npz::Writer& archive, SparseView matrix) 
 
 }  // namespace
 
-void check_npy(const Payload& payload) {
+void check_npy(const Call&, const Payload& payload) {
   require_dense(payload, ".npy");
   if (!payload.has_records) require_one_array(payload, ".npy");
 }

@@ -45,7 +45,7 @@ class NumpySource : public Source {
     for (const std::string& key : keys_.value_or(std::vector<std::string>())) {
       if (std::ranges::find(found_keys_, key) != found_keys_.end()) continue;
       codec::fail("no array is named {}; the file's names are {}", codec::excerpt(key),
-                  listed(names));
+                  codec::listed(names));
     }
     const bool is_one_array = arrays_.size() == 1;
     has_records_ = is_one_array && arrays_[0].header().has_records && (parts_.size() > 1 || !keys_);

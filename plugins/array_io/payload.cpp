@@ -2,7 +2,6 @@
 
 #include <onepath/sdk/array.hpp>
 
-#include "array_io/source.hpp"
 #include "files/encoding.hpp"
 #include "files/fail.hpp"
 
@@ -32,7 +31,8 @@ Payload payload_of_one(const Value& array, const std::optional<std::string>& key
         array.attribute<decltype(payload.columns)>("columns").value_or(payload.columns);
   } else if (key) {
     if (!array.has(*key)) {
-      codec::fail("no array is named {}; the input has {}", codec::excerpt(*key), listed(names));
+      codec::fail("no array is named {}; the input has {}", codec::excerpt(*key),
+                  codec::listed(names));
     }
     payload.arrays = {{*key, view_of(array, *key, is_plan)}};
   } else {
@@ -79,7 +79,16 @@ void require_one_array(const Payload& payload, const char* format) {
   names.reserve(payload.arrays.size());
   for (const NamedView& array : payload.arrays) names.push_back(array.name);
   codec::fail("{} holds one array, and the input has {}; write .npz, or choose one with 'key'",
-              format, listed(names));
+              format, codec::listed(names));
+}
+
+numeric::View as_matrix(numeric::View view, const char* format) {
+  if (view.rank() > 2) {
+    codec::fail("{} holds at most two axes, and the shape is {}; use array.reshape, or write .npy",
+                format, shape_text(view.shape));
+  }
+  while (view.rank() < 2) view = view.with_new_axis(view.rank());
+  return view;
 }
 
 }  // namespace onepath::array

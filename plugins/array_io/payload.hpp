@@ -34,15 +34,18 @@ struct Payload {
 Payload payload_of(const Call& call, bool is_plan);
 
 // Each `check` throws if the format cannot hold the payload.
-void check_npy(const Payload& payload);
+void check_npy(const Call& call, const Payload& payload);
 void write_npy(const Run& run, const Payload& payload);
 void write_npz(const Run& run, const Payload& payload);
-void check_mtx(const Payload& payload);
+void check_mtx(const Call& call, const Payload& payload);
 void write_mtx(const Run& run, const Payload& payload);
-void check_csv(const Payload& payload);
+void check_csv(const Call& call, const Payload& payload);
 void write_csv(const Run& run, const Payload& payload);
 
 void require_dense(const Payload& payload, const char* format);
 void require_one_array(const Payload& payload, const char* format);
+
+// A vector is a column. Throws for more than two axes.
+numeric::View as_matrix(numeric::View view, const char* format);
 
 }  // namespace onepath::array

@@ -45,14 +45,4 @@ numeric::View planned_buffer(const Run& run, const std::string& name, onepath_dt
 
 void fail_as_changed() { codec::fail("the file changed while it was being read"); }
 
-std::string listed(const std::vector<std::string>& names) {
-  constexpr std::size_t most = 12;
-  std::string list;
-  for (const std::string& name : std::span(names).first(std::min(names.size(), most))) {
-    list += (list.empty() ? "" : ", ") + codec::excerpt(name);
-  }
-  if (names.size() > most) list += fmt::format(" and {} more", names.size() - most);
-  return list.empty() ? "none" : list;
-}
-
 }  // namespace onepath::array

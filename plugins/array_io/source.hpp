@@ -8,6 +8,8 @@
 
 namespace onepath::array {
 
+inline constexpr double seconds_a_letter = 4e-9;  // to parse text, on one thread
+
 class Source {
  public:
   Source() = default;
@@ -38,8 +40,5 @@ numeric::View planned_buffer(const Run& run, const std::string& name, onepath_dt
                              const Shape& shape, std::size_t reversed = 0);
 
 [[noreturn]] void fail_as_changed();
-
-// The names, with commas between them, and cut short if they are many.
-std::string listed(const std::vector<std::string>& names);
 
 }  // namespace onepath::array

@@ -39,6 +39,19 @@ target_include_directories(onepath_npz SYSTEM PRIVATE "${minizip_folder}")
 target_link_libraries(onepath_npz
   PUBLIC onepath_files PRIVATE found::isal "${minizip_file}" ZLIB::ZLIB)
 
+add_library(onepath_text_arrays STATIC
+  csv/census.cpp
+  csv/notation.cpp
+  csv/preamble.cpp
+  csv/records.cpp
+  csv/sample.cpp
+  csv/table.cpp
+  mtx/entries.cpp
+  mtx/header.cpp
+  text/lines.cpp
+  text/numeral.cpp)
+target_link_libraries(onepath_text_arrays PUBLIC onepath_files)
+
 add_library(onepath_raster STATIC raster/exif.cpp raster/orientation.cpp raster/samples.cpp)
 target_link_libraries(onepath_raster PUBLIC onepath_geo)
 
@@ -74,4 +87,4 @@ endif()
 target_link_libraries(onepath_tiff PUBLIC onepath_raster)
 
 onepath_unify_sources(onepath_files onepath_geo onepath_jpeg onepath_las onepath_npy onepath_npz
-  onepath_png onepath_pnm onepath_raster onepath_tiff onepath_webp)
+  onepath_png onepath_pnm onepath_raster onepath_text_arrays onepath_tiff onepath_webp)

@@ -47,4 +47,14 @@ std::string excerpt(std::string_view text) {
   return fmt::format("'{}...'", shown.substr(0, end));
 }
 
+std::string listed(const std::vector<std::string>& names) {
+  constexpr std::size_t most = 12;
+  std::string list;
+  for (const std::string& name : std::span(names).first(std::min(names.size(), most))) {
+    list += (list.empty() ? "" : ", ") + excerpt(name);
+  }
+  if (names.size() > most) list += fmt::format(" and {} more", names.size() - most);
+  return list.empty() ? "none" : list;
+}
+
 }  // namespace onepath::codec

@@ -1,4 +1,4 @@
-// Turns text into UTF-8.
+// Turns the text of files into UTF-8, for names and for messages.
 #pragma once
 
 #include <string>
@@ -15,5 +15,8 @@ std::string as_utf8(std::string_view text);
 
 // A short stretch of a file, in quotes, that is safe to put in a message.
 std::string excerpt(std::string_view text);
+
+// Excerpts with commas between them, cut short if they are many.
+std::string listed(const std::vector<std::string>& names);
 
 }  // namespace onepath::codec

@@ -1,0 +1,165 @@
+#include "csv/preamble.hpp"
+
+#include <map>
+
+#include "csv/records.hpp"
+#include "files/fail.hpp"
+
+namespace onepath::codec::csv {
+namespace {
+
+using Cell = SampledLine::Cell;
+using Line = SampledLine;
+
+// What the rows look like: those of the width that holds the most numbers.
+struct Pattern {
+  explicit Pattern(std::span<const Line> lines) {
+    std::map<std::size_t, std::size_t> numbers_by_width;
+    for (const Line& line : lines) {
+      if (!line.is_comment) numbers_by_width[line.kinds.size()] += line.count(Cell::number);
+    }
+    std::size_t most = 0;
+    for (const auto& [cells, numbers] : numbers_by_width) {
+      if (numbers > most) std::tie(width, most) = std::pair(cells, numbers);
+    }
+    texts_over_numbers.resize(width);
+    for (const Line& line : lines) {
+      if (line.is_comment || line.kinds.size() != width || line.count(Cell::number) == 0) continue;
+      extent = std::max(extent, line.extent());
+      for (std::size_t column = 0; column < width; ++column) {
+        texts_over_numbers[column] +=
+            (line.kinds[column] == Cell::text) - (line.kinds[column] == Cell::number);
+      }
+    }
+  }
+
+  bool spans(const Line& line) const { return line.extent() >= extent && line.extent() <= width; }
+
+  bool has_stray_text(const Line& line) const {
+    for (std::size_t column = 0; column < std::min(width, line.kinds.size()); ++column) {
+      if (line.kinds[column] == Cell::text && texts_over_numbers[column] <= 0) return true;
+    }
+    return false;
+  }
+
+  bool fits(const Line& line) const {
+    return !line.is_comment && line.kinds.size() == width && line.count(Cell::number) > 0 &&
+           !has_stray_text(line);
+  }
+
+  std::size_t width = 0;
+  std::size_t extent = 0;
+  std::vector<int> texts_over_numbers;
+};
+
+// Such as "12O" and "-.5x".
+bool starts_as_number(std::string_view cell) {
+  const std::size_t at = cell.find_first_not_of("+-.,");
+  return at < 3 && is_digit(cell[at]);
+}
+
+bool is_wording(const Line& line) {
+  if (line.count(Cell::number) > 0) return false;
+  for (std::size_t column = 0; column < line.cells.size(); ++column) {
+    if (line.kinds[column] == Cell::text && !starts_as_number(line.cells[column])) return true;
+  }
+  return false;
+}
+
+// ",0,1,2", which pandas writes for columns without names.
+bool is_numbering(const Line& line) {
+  for (std::size_t column = 1; column < line.cells.size(); ++column) {
+    if (line.cells[column] != std::to_string(column - 1)) return false;
+  }
+  return line.cells.size() > 2 && line.cells[0].empty();
+}
+
+// Of the lines before the first sound row, the one with the names. A line of units may follow it.
+// In a narrow table, or with spaces for delimiters, the upper of two is more likely a title.
+const Line* find_names(std::span<const Line> lines, const Pattern& pattern, char delimiter) {
+  const Line* names = nullptr;
+  for (std::size_t place = lines.size(); place-- > 0;) {
+    const Line& line = lines[place];
+    const bool has_names = is_wording(line) && pattern.spans(line);
+    if (names != nullptr && (!has_names || line.is_comment)) break;
+    if (!has_names || line.is_comment) continue;
+    names = &line;
+    if (pattern.extent <= 2 || delimiter == ' ') break;
+  }
+  if (names != nullptr || lines.empty()) return names;
+  const Line& last = lines.back();
+  return last.is_comment && is_wording(last) && pattern.spans(last) ? &last : nullptr;
+}
+
+bool is_title(const Line& line, const Pattern& pattern, bool precedes_names) {
+  if (line.is_comment || is_wording(line)) return true;
+  if (pattern.spans(line)) {
+    return precedes_names && line.kinds[0] == Cell::text && !starts_as_number(line.cells[0]);
+  }
+  if (line.count(Cell::number) == 0) return line.count(Cell::text) > 0;
+  return precedes_names || (line.kinds[0] == Cell::text && pattern.has_stray_text(line));
+}
+
+// "x", then "1,5": the title of two columns of integers, or the name of one with decimal commas.
+void refuse_if_one_column(std::span<const Line> lines, std::size_t first) {
+  if (first == 0 || lines[first - 1].is_comment || lines[first - 1].cells.size() != 1) return;
+  for (const Line& line : lines.subspan(first)) {
+    if (line.is_comment) continue;
+    if (line.cells.size() != 2 ||
+        line.cells[0].find_first_not_of("-0123456789") != std::string::npos ||
+        !std::ranges::all_of(line.cells[1], is_digit)) {
+      return;
+    }
+  }
+  fail("line {}: '{},{}' could be one number or two; give decimal=comma or delimiter=comma",
+       lines[first].place.line, lines[first].cells[0], lines[first].cells[1]);
+}
+
+Preamble headed_by(const Line& header, TextPlace body) {
+  Preamble preamble{body};
+  for (const std::string& cell : std::span(header.cells).first(header.extent())) {
+    preamble.names.push_back(name_in(cell));
+  }
+  return preamble;
+}
+
+}  // namespace
+
+Preamble find_preamble(const Sample& sample, const Options& options) {
+  const std::span<const Line> lines = sample.lines;
+  const bool needs_header = options.header.value_or(!options.columns.empty());
+  const auto top = std::ranges::find(lines, false, &Line::is_comment);
+  if (top == lines.end()) fail("the file holds no numbers");
+  if (options.header == false) return {top->place};
+  const Pattern pattern(lines);
+  const auto sound =
+      std::ranges::find_if(lines, [&](const Line& line) { return pattern.fits(line); });
+  if (sound == lines.end()) {
+    const bool is_header = needs_header || (is_wording(*top) && &*top != &lines.back());
+    return is_header ? headed_by(*top, top->place_of_next) : Preamble{top->place};
+  }
+
+  const Line* names = find_names({lines.begin(), sound}, pattern, sample.delimiter);
+  const auto first = std::find_if_not(lines.begin(), sound, [&](const Line& line) {
+    return is_title(line, pattern, names != nullptr && &line < names);
+  });
+  Preamble preamble{first->place};
+  if (names != nullptr && names < &*first && !(names->is_comment && is_numbering(*first))) {
+    preamble = headed_by(*names, first->place);
+  } else if (needs_header || is_numbering(*first)) {
+    preamble = headed_by(*first, first->place_of_next);
+  } else if (sample.delimiter == ',' && !sample.is_stated && !options.decimal) {
+    refuse_if_one_column(lines, static_cast<std::size_t>(first - lines.begin()));
+  }
+  const auto doubtful = std::find_if(lines.begin(), first, [&](const Line& line) {
+    return !line.is_comment && line.count(Cell::number) > 0;
+  });
+  if (doubtful != first) {
+    preamble.warnings.push_back(
+        fmt::format("line {} holds a number, but was taken for a title; skip_rows={} confirms that",
+                    doubtful->place.line, (names != nullptr ? names : &*first)->place.line - 1));
+  }
+  return preamble;
+}
+
+}  // namespace onepath::codec::csv
