@@ -23,7 +23,9 @@ struct Pool::Return {
 
 std::size_t Pool::block_size(std::size_t bytes) {
   if (bytes > PTRDIFF_MAX) throw Error("an allocation's size overflows");
-  const std::size_t step = std::max<std::size_t>(std::bit_floor(bytes) / 8, 256);
+  // Coarse sizes let jobs use each other's blocks. Large ones are finer, as their slack is dear.
+  const std::size_t power = std::bit_floor(bytes);
+  const std::size_t step = std::max(std::clamp<std::size_t>(power / 8, 256, 4 << 20), power / 32);
   return std::max((bytes + step - 1) / step * step, step);  // an empty buffer still has an address
 }
 

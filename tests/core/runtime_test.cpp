@@ -63,10 +63,10 @@ TEST_CASE("however many jobs hand it work, a crew does each item once, on its ow
   CHECK(std::count(visits.begin(), visits.end(), 10) == 4000);
 }
 
-TEST_CASE("a block is at most an eighth larger than was asked for") {
+TEST_CASE("a block is at most an eighth larger than was asked for, and a large one 5%") {
   for (std::size_t bytes = 2048; bytes < 1 << 30; bytes += bytes / 7) {
     CHECK(core::Pool::block_size(bytes) >= bytes);
-    CHECK(core::Pool::block_size(bytes) <= bytes + bytes / 8);
+    CHECK(core::Pool::block_size(bytes) <= bytes + bytes / (bytes < 80 << 20 ? 8 : 20));
   }
 }
 
