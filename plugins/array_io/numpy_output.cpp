@@ -93,7 +93,7 @@ void emit_records(const Run& run, const std::vector<NamedView>& arrays, const co
 
 void add_member(const Run& run, codec::npz::Writer& archive, const std::string& name,
                 const View& view) {
-  archive.add(name, view.bytes(), [&](const codec::Sink& sink) { emit_array(run, view, sink); });
+  archive.add(name, [&](const codec::Sink& sink) { emit_array(run, view, sink); });
 }
 
 // The members that scipy.sparse.save_npz gives a sparse array.
@@ -102,8 +102,7 @@ void add_matrix(const Run& run, codec::npz::Writer& archive, SparseView matrix) 
   add_member(run, archive, "indptr", matrix.indptr);
   const std::string format =
       codec::npy::make_header("|S3", {}) + (matrix.by_column ? "csc" : "csr");
-  archive.add("format", format.size(),
-              [&](const codec::Sink& sink) { sink(codec::bytes_of(format)); });
+  archive.add("format", [&](const codec::Sink& sink) { sink(codec::bytes_of(format)); });
   add_member(run, archive, "shape", View::dense(matrix.shape.data(), ONEPATH_INT64, {2}));
   add_member(run, archive, "data", matrix.values);
   bool is_array = true;
@@ -128,7 +127,8 @@ void write_npy(const Run& run, const Payload& payload) {
 }
 
 void write_npz(const Run& run, const Payload& payload) {
-  codec::npz::Writer archive(run.path(), run.param<bool>("compress"));
+  codec::npz::Writer archive(run.path(), run.param<bool>("compress"),
+                             [&](std::size_t count, auto body) { run.parallel_for(count, body); });
   if (payload.sparse) add_matrix(run, archive, *payload.sparse);
   for (const auto& [name, view] : payload.arrays) {
     add_member(run, archive, name.empty() ? "arr_0" : name, view);

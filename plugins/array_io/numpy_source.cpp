@@ -25,31 +25,33 @@ class NumpySource : public Source {
            std::ranges::any_of(*keys_, [&](const auto& key) { return is_within(key, member); });
   }
 
-  // An array that is alone in its file lends no name to its fields.
+  // The fields of an array that is alone in its file also go by their own names.
   void add(StoredArray array, const std::string& name, bool is_alone) {
     const codec::npy::Header& header = array.header();
+    const std::size_t before = parts_.size();
     for (std::size_t field = 0; field < header.fields.size(); ++field) {
       const std::string& own = header.fields[field].name;
       const std::string full =
           fmt::format("{}{}{}", name, name.empty() || own.empty() ? "" : ".", own);
-      const std::string& shown = is_alone && header.has_records ? own : full;
-      if (header.has_records) fields_.push_back(shown);
-      if (take(full) || take(shown)) parts_.push_back({shown, arrays_.size(), field});
+      if (header.has_records) fields_.push_back(is_alone ? own : full);
+      if (take(full) || (is_alone && take(own))) parts_.push_back({full, arrays_.size(), field});
     }
-    arrays_.push_back(std::move(array));
+    if (parts_.size() > before) arrays_.push_back(std::move(array));
   }
 
   // After all arrays have been added.
-  void settle(std::vector<std::string> names) {
-    names.insert(names.end(), fields_.begin(), fields_.end());
+  void settle(std::vector<std::string> members) {
+    members.insert(members.end(), fields_.begin(), fields_.end());
     for (const std::string& key : keys_.value_or(std::vector<std::string>())) {
       if (std::ranges::find(found_keys_, key) != found_keys_.end()) continue;
       codec::fail("no array is named {}; the file's names are {}", codec::excerpt(key),
-                  codec::listed(names));
+                  codec::listed(members));
     }
-    const bool is_one_array = arrays_.size() == 1;
-    has_records_ = is_one_array && arrays_[0].header().has_records && (parts_.size() > 1 || !keys_);
-    if (parts_.size() == 1 && !has_records_) parts_[0].name = data_buffer;
+    if (arrays_.size() != 1) return;
+    const codec::npy::Header& header = arrays_[0].header();
+    has_records_ = header.has_records && (parts_.size() > 1 || !keys_);
+    for (Part& part : parts_)
+      part.name = has_records_ ? header.fields[part.field].name : data_buffer;
   }
 
   void plan(const Plan& plan) const override {
@@ -127,7 +129,7 @@ std::unique_ptr<Source> open_npy(const Call& call, const codec::InputFile& file)
 }
 
 std::unique_ptr<Source> open_npz(const Call& call, const codec::InputFile& file) {
-  const std::vector<codec::npz::Member> members = codec::npz::list_members(call.path());
+  const std::vector<codec::npz::Member> members = codec::npz::list_members(file);
   if (!call.optional_param<std::vector<std::string>>("key")) {
     if (auto matrix = open_scipy_matrix(file, members)) return matrix;
   }

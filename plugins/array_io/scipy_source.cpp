@@ -87,6 +87,7 @@ class ScipyMatrix : public SparseSource {
     if (shape.header().fields[0].is_big_endian()) codec::swap_bytes(extents, size);
     layout.rows = numeric::load_as<std::size_t>(extents.data(), shape.dtype());
     layout.columns = numeric::load_as<std::size_t>(&extents[size], shape.dtype());
+    require_sound((layout.rows | layout.columns) <= INT64_MAX, "shape", "holds a negative number");
     layout.dtype = data.dtype();
     layout.most_entries = data.size();
     layout.seconds = 2 * data.seconds();

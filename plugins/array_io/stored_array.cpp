@@ -64,7 +64,8 @@ Shape StoredArray::shape(std::size_t field) const {
 }
 
 double StoredArray::seconds() const {
-  const double nanoseconds_a_byte = member_ && member_->is_deflated ? 2.5 : 0.4;
+  const bool is_deflated = member_ && member_->method == codec::npz::deflate_method;
+  const double nanoseconds_a_byte = is_deflated ? 2.5 : 0.4;
   return static_cast<double>(header_.data_bytes()) * nanoseconds_a_byte * 1e-9;
 }
 

@@ -5,6 +5,9 @@ add_library(onepath_files STATIC files/appender.cpp files/bytes.cpp files/cursor
 target_include_directories(onepath_files PUBLIC .)
 target_link_libraries(onepath_files PUBLIC fmt::fmt)
 
+add_library(onepath_deflate STATIC files/deflate.cpp)
+target_link_libraries(onepath_deflate PUBLIC onepath_files PRIVATE found::isal ZLIB::ZLIB)
+
 add_library(onepath_geo STATIC geo/keys.cpp geo/world_file.cpp)
 target_link_libraries(onepath_geo PUBLIC onepath_files)
 
@@ -32,12 +35,9 @@ target_link_libraries(onepath_las PUBLIC onepath_geo PRIVATE LAZPERF::lazperf)
 add_library(onepath_npy STATIC npy/header.cpp npy/literals.cpp)
 target_link_libraries(onepath_npy PUBLIC onepath_files)
 
-find_path(minizip_folder minizip/unzip.h REQUIRED NO_CACHE)
-find_library(minizip_file NAMES libminizip.a minizip REQUIRED NO_CACHE)
-add_library(onepath_npz STATIC npz/reader.cpp npz/writer.cpp)
-target_include_directories(onepath_npz SYSTEM PRIVATE "${minizip_folder}")
+add_library(onepath_npz STATIC npz/directory.cpp npz/reader.cpp npz/writer.cpp)
 target_link_libraries(onepath_npz
-  PUBLIC onepath_files PRIVATE found::isal "${minizip_file}" ZLIB::ZLIB)
+  PUBLIC onepath_files PRIVATE onepath_deflate found::isal ZLIB::ZLIB)
 
 add_library(onepath_text_arrays STATIC
   csv/census.cpp
@@ -61,8 +61,9 @@ target_link_libraries(onepath_npy_image PUBLIC onepath_npy onepath_raster)
 add_library(onepath_jpeg STATIC jpeg/decoder.cpp jpeg/encoder.cpp jpeg/library.cpp jpeg/segments.cpp)
 target_link_libraries(onepath_jpeg PUBLIC onepath_raster PRIVATE found::jpeg)
 
-add_library(onepath_png STATIC png/decoder.cpp png/deflate.cpp png/encoder.cpp png/filter.cpp)
-target_link_libraries(onepath_png PUBLIC onepath_raster PRIVATE found::isal PNG::PNG ZLIB::ZLIB)
+add_library(onepath_png STATIC png/decoder.cpp png/encoder.cpp png/filter.cpp)
+target_link_libraries(onepath_png
+  PUBLIC onepath_raster PRIVATE onepath_deflate found::isal PNG::PNG ZLIB::ZLIB)
 
 add_library(onepath_pnm STATIC pnm/decoder.cpp pnm/encoder.cpp)
 target_link_libraries(onepath_pnm PUBLIC onepath_raster)

@@ -52,16 +52,16 @@ struct Pattern {
   std::vector<int> texts_over_numbers;
 };
 
-// Such as "12O" and "-.5x".
-bool starts_as_number(std::string_view cell) {
+// Such as "12O", "-.5x" and "#DIV/0!".
+bool is_faulty_number(std::string_view cell) {
   const std::size_t at = cell.find_first_not_of("+-.,");
-  return at < 3 && is_digit(cell[at]);
+  return (at < 3 && is_digit(cell[at])) || is_error_value(cell);
 }
 
 bool is_wording(const Line& line) {
   if (line.count(Cell::number) > 0) return false;
   for (std::size_t column = 0; column < line.cells.size(); ++column) {
-    if (line.kinds[column] == Cell::text && !starts_as_number(line.cells[column])) return true;
+    if (line.kinds[column] == Cell::text && !is_faulty_number(line.cells[column])) return true;
   }
   return false;
 }
@@ -74,30 +74,61 @@ bool is_numbering(const Line& line) {
   return line.cells.size() > 2 && line.cells[0].empty();
 }
 
+bool could_be_names(const Line& line, const Pattern& pattern) {
+  return is_wording(line) && pattern.spans(line) && pattern.has_stray_text(line);
+}
+
 // Of the lines before the first sound row, the one with the names. A line of units may follow it.
 // In a narrow table, or with spaces for delimiters, the upper of two is more likely a title.
 const Line* find_names(std::span<const Line> lines, const Pattern& pattern, char delimiter) {
   const Line* names = nullptr;
   for (std::size_t place = lines.size(); place-- > 0;) {
     const Line& line = lines[place];
-    const bool has_names = is_wording(line) && pattern.spans(line);
-    if (names != nullptr && (!has_names || line.is_comment)) break;
-    if (!has_names || line.is_comment) continue;
-    names = &line;
-    if (pattern.extent <= 2 || delimiter == ' ') break;
+    if (!line.is_comment && could_be_names(line, pattern)) {
+      names = &line;
+      if (pattern.extent <= 2 || delimiter == ' ') break;
+    } else if (names != nullptr) {
+      break;
+    }
   }
   if (names != nullptr || lines.empty()) return names;
-  const Line& last = lines.back();
-  return last.is_comment && is_wording(last) && pattern.spans(last) ? &last : nullptr;
+  return could_be_names(lines.back(), pattern) ? &lines.back() : nullptr;  // as numpy.savetxt has
 }
 
+// Words in the columns that hold words anyway make a row, even if its numbers are missing.
 bool is_title(const Line& line, const Pattern& pattern, bool precedes_names) {
-  if (line.is_comment || is_wording(line)) return true;
-  if (pattern.spans(line)) {
-    return precedes_names && line.kinds[0] == Cell::text && !starts_as_number(line.cells[0]);
+  if (line.is_comment) return true;
+  const bool has_other_width = line.kinds.size() != pattern.width;
+  if (line.count(Cell::number) == 0) {
+    if (precedes_names) return true;
+    if (is_wording(line)) return has_other_width || pattern.has_stray_text(line);
+    return !pattern.spans(line) && line.count(Cell::text) > 0 && !is_error_value(line.cells[0]);
   }
-  if (line.count(Cell::number) == 0) return line.count(Cell::text) > 0;
-  return precedes_names || (line.kinds[0] == Cell::text && pattern.has_stray_text(line));
+  const bool has_label = line.kinds[0] == Cell::text && !is_faulty_number(line.cells[0]);
+  if (pattern.spans(line)) return precedes_names && has_label;
+  return precedes_names || (has_label && pattern.has_stray_text(line));
+}
+
+// Of the lines that are left out, the first that may have been meant for a row.
+std::vector<std::string> doubts_about(std::span<const Line> left_out, const Line* names,
+                                      const Pattern& pattern) {
+  const Line* above = nullptr;
+  for (const Line& line : left_out) {
+    if (line.is_comment) continue;
+    const std::size_t number = line.place.line;
+    if (line.count(Cell::number) > 0) {
+      return {fmt::format("line {} holds a number, but was taken for a title", number)};
+    }
+    if (names != nullptr && &line > names && !pattern.spans(line)) {
+      return {fmt::format("line {} follows the header, but was taken for a title", number)};
+    }
+    if (&line == names && pattern.extent == 1 && above != nullptr &&
+        above->place_of_next.line == number && above->count(Cell::text) > 0) {
+      return {fmt::format("line {} was taken for the header, and not for a faulty row", number)};
+    }
+    above = &line;
+  }
+  return {};
 }
 
 // "x", then "1,5": the title of two columns of integers, or the name of one with decimal commas.
@@ -144,21 +175,14 @@ Preamble find_preamble(const Sample& sample, const Options& options) {
     return is_title(line, pattern, names != nullptr && &line < names);
   });
   Preamble preamble{first->place};
-  if (names != nullptr && names < &*first && !(names->is_comment && is_numbering(*first))) {
+  if (names != nullptr && names < &*first) {
     preamble = headed_by(*names, first->place);
   } else if (needs_header || is_numbering(*first)) {
     preamble = headed_by(*first, first->place_of_next);
   } else if (sample.delimiter == ',' && !sample.is_stated && !options.decimal) {
     refuse_if_one_column(lines, static_cast<std::size_t>(first - lines.begin()));
   }
-  const auto doubtful = std::find_if(lines.begin(), first, [&](const Line& line) {
-    return !line.is_comment && line.count(Cell::number) > 0;
-  });
-  if (doubtful != first) {
-    preamble.warnings.push_back(
-        fmt::format("line {} holds a number, but was taken for a title; skip_rows={} confirms that",
-                    doubtful->place.line, (names != nullptr ? names : &*first)->place.line - 1));
-  }
+  preamble.warnings = doubts_about({lines.begin(), first}, names, pattern);
   return preamble;
 }
 

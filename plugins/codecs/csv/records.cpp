@@ -8,13 +8,9 @@ namespace {
 
 constexpr std::size_t most_lines_in_a_cell = 1000;
 
-// A spreadsheet's error values start with "#" too, and must not make their row vanish.
+// An error value must not make its row vanish.
 bool starts_comment(std::string_view line) {
-  if (!line.starts_with('#')) return false;
-  const std::size_t end = line.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ/0", 1);
-  const bool is_exclaimed = end > 1 && end < line.size() && (line[end] == '!' || line[end] == '?');
-  const std::string_view word = line.substr(0, end);
-  return !is_exclaimed && word != "#N/A" && word != "#NV";
+  return line.starts_with('#') && !is_error_value(line);
 }
 
 // The text starts with the opening one.
@@ -75,6 +71,14 @@ bool Records::split(std::string_view rest) {
     if (end == rest.end()) return true;
     rest = {end + 1, rest.end()};
   }
+}
+
+bool is_error_value(std::string_view text) {
+  if (!text.starts_with('#')) return false;
+  const std::size_t end = text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ/0", 1);
+  const std::string_view word = text.substr(0, end);
+  if (word == "#N/A" || word == "#NV") return true;
+  return end > 1 && end < text.size() && (text[end] == '!' || text[end] == '?');
 }
 
 std::string name_in(std::string_view cell) {

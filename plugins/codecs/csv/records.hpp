@@ -35,6 +35,9 @@ class Records {
   bool is_comment_ = false;
 };
 
+// Whether it starts with a spreadsheet's, such as "#DIV/0!".
+bool is_error_value(std::string_view text);
+
 // A cell's text as UTF-8, and the reverse.
 std::string name_in(std::string_view cell);
 std::string cell_for(std::string_view name, char delimiter);

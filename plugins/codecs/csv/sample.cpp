@@ -28,7 +28,8 @@ std::vector<SampledLine> sample_with(const TextFile& text, TextPlace start, char
   while (count < most_sampled_lines && (count < 8 || bytes < most_sampled_bytes) &&
          records.next()) {
     if (records.is_empty()) continue;
-    if (!lines.empty() && lines.back().is_comment) lines.pop_back();  // only the last can be names
+    // Of several comments, only the last can hold names.
+    if (records.is_comment() && !lines.empty() && lines.back().is_comment) lines.pop_back();
     SampledLine& line = lines.emplace_back();
     line = {records.place(), records.place_of_next(), records.is_comment()};
     line.cells.assign(records.cells().begin(), records.cells().end());

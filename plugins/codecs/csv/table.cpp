@@ -99,14 +99,26 @@ Table survey(const TextFile& text, const Options& options) {
   Census census(options.decimal);
   Outline outline(preamble.names);
   std::size_t filled = 0;
+  std::size_t first_gap = 0;  // a line of delimiters alone
+  bool has_inner_gap = false;
   Records records(text, preamble.body, table.delimiter);
   while (table.stretches.rows < options.max_rows && records.next()) {
-    if (records.is_comment() || records.is_empty()) continue;
+    if (records.is_comment()) continue;
+    if (records.is_empty()) {
+      if (first_gap == 0) first_gap = records.place().line;
+      continue;
+    }
+    has_inner_gap = first_gap != 0;
     filled += count_row(records, table, census);
     outline.add_row(records.cells(), records.place().line);
     table.stretches.add_row(records.place());
   }
 
+  // pandas writes a row of NaN like that.
+  if (has_inner_gap) {
+    table.warnings.push_back(
+        fmt::format("rows of empty cells were left out, the first on line {}", first_gap));
+  }
   if (table.columns.empty() && outline.first < outline.end) {
     table.columns.resize(outline.end - outline.first);
     std::iota(table.columns.begin(), table.columns.end(), outline.first);
@@ -116,8 +128,8 @@ Table survey(const TextFile& text, const Options& options) {
     table.names.push_back(column < preamble.names.size() ? preamble.names[column] : "");
   }
   Census::Reading reading = census.verdict(table.delimiter);
-  const bool has_gaps = filled < table.stretches.rows * table.columns.size();
-  if (has_gaps) reading.kind = std::max(reading.kind, Numeral::real);
+  const bool has_empty_cells = filled < table.stretches.rows * table.columns.size();
+  if (has_empty_cells) reading.kind = std::max(reading.kind, Numeral::real);
   table.decimal = reading.decimal;
   table.type = reading.type();
   table.long_integer = reading.long_integer;

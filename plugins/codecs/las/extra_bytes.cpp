@@ -88,13 +88,19 @@ void make_names_unique(std::vector<ExtraField>& extras, const std::vector<Field>
 
 }  // namespace
 
-Descriptor Descriptor::make(std::string_view name, Type type) {
+Descriptor Descriptor::make(std::string_view name, Type type, double scale, double bias) {
   if (name.empty() || name.size() > name_size || name.find('\0') != std::string_view::npos) {
     fail("LAS cannot store the column name '{}': give it one of 1 to {} bytes", unpadded(name),
          name_size);
   }
-  return {.data_type = static_cast<std::uint8_t>(static_cast<int>(type) + 1),
-          .name = padded<name_size>(name)};
+  Descriptor descriptor{.data_type = static_cast<std::uint8_t>(static_cast<int>(type) + 1),
+                        .name = padded<name_size>(name)};
+  if (scale != 1 || bias != 0) {
+    descriptor.options = has_scale | has_offset;
+    descriptor.scale[0] = scale;
+    descriptor.offset[0] = bias;
+  }
+  return descriptor;
 }
 
 bool describes_extra_bytes(const Vlr& vlr) { return vlr.is(owner, record_id); }

@@ -42,6 +42,9 @@ RecordAssembler::RecordAssembler(const Envelope& source, const std::byte* record
       fail("column {} is {}, but point format {} stores it as {}", column.name,
            name_of(column.type), source.point_format, name_of(field.type));
     }
+    if (column.scale != 1 || column.bias != 0) {
+      fail("column {} has a scale or an offset, which LAS cannot store for it", column.name);
+    }
     overlays_.push_back({field, static_cast<const std::byte*>(column.data)});
   }
 
@@ -78,7 +81,7 @@ void RecordAssembler::keep(std::size_t from, std::size_t size) {
 }
 
 void RecordAssembler::append(const Column& column) {
-  descriptors_.push_back(Descriptor::make(column.name, column.type));
+  descriptors_.push_back(Descriptor::make(column.name, column.type, column.scale, column.bias));
   const Field field{column.name, column.type, static_cast<std::uint32_t>(length_)};
   overlays_.push_back({field, static_cast<const std::byte*>(column.data)});
   length_ += field.size();

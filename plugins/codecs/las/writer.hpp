@@ -20,11 +20,13 @@ struct Column {
   std::string name;
   Type type;
   const void* data;
+  double scale = 1;  // these are for extra bytes: value = raw * scale + bias
+  double bias = 0;
 };
 
 // Writes `count` records, laid out as `envelope` says (null means all zero), with `columns` laid
 // over them. A column named as a standard field overwrites it and must have its type. One named as
-// an extra field replaces it, unscaled. The others become new extra bytes, in order.
+// an extra field replaces it. The others become new extra bytes, in order.
 //
 // `coded` is what Reader::read gave along with `records`, if anything. It saves encoding the
 // standard fields again, unless a column overwrites one.

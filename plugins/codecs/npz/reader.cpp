@@ -1,12 +1,9 @@
-// minizip reads the directory. The members are read here, since ISA-L inflates and sums several
-// times faster than it does, and stored bytes can then go straight to their place.
 #include "npz/reader.hpp"
 
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
-#include <minizip/unzip.h>
+#include <zlib.h>
 
-#include "files/encoding.hpp"
 #include "files/fail.hpp"
 
 namespace onepath::codec::npz {
@@ -14,36 +11,12 @@ namespace {
 
 constexpr std::uint64_t best_deflate_ratio = 1032;
 
-void check_directory(int status) {
-  if (status != UNZ_OK) fail("damaged .npz: its list of members is wrong");
-}
-
-Member current_member(unzFile archive) {
-  unz_file_info64 entry{};
-  check_directory(unzGetCurrentFileInfo64(archive, &entry, nullptr, 0, nullptr, 0, nullptr, 0));
-  std::string name(entry.size_filename, '\0');
-  check_directory(
-      unzGetCurrentFileInfo64(archive, nullptr, name.data(), name.size(), nullptr, 0, nullptr, 0));
-  if (name.ends_with(".npy")) name.resize(name.size() - 4);
-  if ((entry.flag & 1) != 0) fail("the member {} is encrypted", excerpt(name));
-  if (entry.compression_method != 0 && entry.compression_method != Z_DEFLATED) {
-    fail("the member {} is neither stored nor deflated; save it with NumPy", excerpt(name));
-  }
-  check_directory(unzOpenCurrentFile2(archive, nullptr, nullptr, 1));
-  const std::uint64_t offset = unzGetCurrentFileZStreamPos64(archive);
-  check_directory(unzCloseCurrentFile(archive));
-  return {.name = as_utf8(name),
-          .is_deflated = entry.compression_method == Z_DEFLATED,
-          .offset = offset,
-          .stored_size = entry.compressed_size,
-          .size = entry.uncompressed_size,
-          .checksum = static_cast<std::uint32_t>(entry.crc)};
-}
-
 class MemberStream : public Stream {
  public:
   MemberStream(const InputFile& input, Member own)
-      : Stream(own.size), file(input), member(std::move(own)) {}
+      : Stream(own.size), file(input), member(std::move(own)), start(data_offset(file, member)) {
+    file.require(start, member.stored_size);
+  }
 
   void finish() override {
     while (left() > 0) read(std::min<std::uint64_t>(left(), Shares::size));
@@ -53,6 +26,7 @@ class MemberStream : public Stream {
  protected:
   const InputFile& file;
   Member member;
+  std::uint64_t start;
   std::uint32_t checksum = 0;
 };
 
@@ -66,7 +40,7 @@ class StoredStream : public MemberStream {
     const Shares shares{out};
     std::vector<std::uint32_t> sums(shares.count());
     parallel_for(shares.count(), [&](std::size_t share) {
-      file.read_into(member.offset + position + share * Shares::size, shares[share]);
+      file.read_into(start + position + share * Shares::size, shares[share]);
       sums[share] = crc32_gzip_refl(0, octets(shares[share].data()), shares[share].size());
     });
     for (std::size_t share = 0; share < sums.size(); ++share) {
@@ -108,7 +82,7 @@ class DeflatedStream : public MemberStream {
   void refill() {
     const std::uint64_t wanted = std::clamp<std::uint64_t>(4 * taken_, 4 << 10, 256 << 10);
     input_.resize(std::min(wanted, member.stored_size - taken_));
-    file.read_into(member.offset + taken_, input_);
+    file.read_into(start + taken_, input_);
     taken_ += input_.size();
     state_.next_in = octets(input_.data());
     state_.avail_in = static_cast<std::uint32_t>(input_.size());
@@ -121,32 +95,17 @@ class DeflatedStream : public MemberStream {
 
 }  // namespace
 
-bool recognizes(ByteView head) {
-  return as_text(head).starts_with("PK\3\4") || as_text(head).starts_with("PK\5\6");
-}
-
-std::vector<Member> list_members(const std::string& path) {
-  const std::unique_ptr<void, int (*)(unzFile)> archive(unzOpen64(path.c_str()), unzClose);
-  if (!archive) fail("truncated or damaged .npz: it does not end with a list of members");
-  unz_global_info64 whole{};
-  check_directory(unzGetGlobalInfo64(archive.get(), &whole));
-  std::vector<Member> members;
-  for (std::uint64_t number = 0; number < whole.number_entry; ++number) {
-    check_directory(number == 0 ? unzGoToFirstFile(archive.get()) : unzGoToNextFile(archive.get()));
-    Member member = current_member(archive.get());
-    if (member.name.ends_with('/') || member.name.starts_with("__MACOSX/")) continue;
-    members.push_back(std::move(member));
-  }
-  return members;
-}
-
 std::unique_ptr<Stream> open(const InputFile& file, const Member& member) {
-  file.require(member.offset, member.stored_size);
-  if (member.is_deflated ? member.size / best_deflate_ratio > member.stored_size
-                         : member.size != member.stored_size) {
+  if (member.is_encrypted) fail("it is encrypted");
+  const bool is_deflated = member.method == deflate_method;
+  if (!is_deflated && member.method != stored_method) {
+    fail("it is neither stored nor deflated; save it with NumPy");
+  }
+  if (is_deflated ? member.size / best_deflate_ratio > member.stored_size
+                  : member.size != member.stored_size) {
     fail("damaged .npz: {} bytes cannot hold {}", member.stored_size, member.size);
   }
-  if (member.is_deflated) return std::make_unique<DeflatedStream>(file, member);
+  if (is_deflated) return std::make_unique<DeflatedStream>(file, member);
   return std::make_unique<StoredStream>(file, member);
 }
 

@@ -1,53 +1,47 @@
 #include "npz/writer.hpp"
 
-#include <minizip/zip.h>
+#include <isa-l/crc.h>
 
-#include <cerrno>
-#include <system_error>
-
-#include "files/fail.hpp"
+#include "files/deflate.hpp"
 
 namespace onepath::codec::npz {
-namespace {
 
-constexpr unsigned long name_is_utf8 = 1 << 11;
-constexpr unsigned long made_on_unix = 3 << 8;
-
-void check_written(int status) {
-  if (status == ZIP_ERRNO) fail("cannot write: {}", std::generic_category().message(errno));
-  if (status != ZIP_OK) fail("cannot write: minizip failed with the status {}", status);
-}
-
-int close_archive(void* archive) { return zipClose(archive, nullptr); }
-
-}  // namespace
-
-Writer::Writer(const std::string& path, bool compress)
-    : archive_(zipOpen64(path.c_str(), APPEND_STATUS_CREATE), close_archive), compress_(compress) {
-  if (!archive_) fail("cannot create: {}", std::generic_category().message(errno));
-}
-
-void Writer::add(const std::string& name, std::uint64_t size,
-                 const std::function<void(const Sink&)>& fill) {
-  zip_fileinfo entry{};
-  entry.tmz_date.tm_year = 1980;
-  entry.tmz_date.tm_mday = 1;
-  entry.external_fa = 0100644UL << 16;
-  const bool needs_zip64 = size > INT32_MAX;
-  check_written(zipOpenNewFileInZip4_64(
-      archive_.get(), (name + ".npy").c_str(), &entry, nullptr, 0, nullptr, 0, nullptr,
-      compress_ ? Z_DEFLATED : 0, compress_ ? 1 : 0, 0, -MAX_WBITS, DEF_MEM_LEVEL,
-      Z_DEFAULT_STRATEGY, nullptr, 0, made_on_unix, name_is_utf8, needs_zip64));
+void Writer::add(const std::string& name, const std::function<void(const Sink&)>& fill) {
+  Member member{.name = name, .method = compress_ ? deflate_method : stored_method, .offset = end_};
+  end_ += local_header(member).size();
+  const std::uint64_t start = end_;
   fill([&](ByteView bytes) {
-    while (!bytes.empty()) {
-      const auto some = static_cast<unsigned>(std::min<std::size_t>(bytes.size(), 1 << 30));
-      check_written(zipWriteInFileInZip(archive_.get(), bytes.data(), some));
-      bytes = bytes.subspan(some);
-    }
+    member.size += bytes.size();
+    member.checksum = crc32_gzip_refl(member.checksum, octets(bytes.data()), bytes.size());
+    compress_ ? append_deflated(bytes) : append_to_file(bytes);
   });
-  check_written(zipCloseFileInZip(archive_.get()));
+  constexpr std::byte last_empty_block[] = {std::byte{3}, std::byte{0}};
+  if (compress_) append_to_file(last_empty_block);
+  member.stored_size = end_ - start;
+  file_.write(member.offset, local_header(member));
+  members_.push_back(std::move(member));
 }
 
-void Writer::close() { check_written(close_archive(archive_.release())); }
+void Writer::close() {
+  append_to_file(directory(members_, end_));
+  file_.close();
+}
+
+void Writer::append_to_file(ByteView bytes) {
+  file_.write(end_, bytes);
+  end_ += bytes.size();
+}
+
+void Writer::append_deflated(ByteView bytes) {
+  constexpr std::size_t piece_size = 256 << 10;
+  const auto deflate = [&](std::size_t number) {
+    const ByteView rest = bytes.subspan(number * piece_size);
+    Bytes piece;
+    deflate_piece(rest.first(std::min(piece_size, rest.size())), 1, piece);
+    return piece;
+  };
+  write_in_order((bytes.size() + piece_size - 1) / piece_size, parallel_for_, deflate,
+                 [this](ByteView piece) { append_to_file(piece); });
+}
 
 }  // namespace onepath::codec::npz

@@ -6,8 +6,8 @@
 #include <zlib.h>
 
 #include "files/appender.hpp"
+#include "files/deflate.hpp"
 #include "files/error.hpp"
-#include "png/deflate.hpp"
 #include "png/filter.hpp"
 
 namespace onepath::codec::png {

@@ -1,4 +1,4 @@
-#include "png/deflate.hpp"
+#include "files/deflate.hpp"
 
 #include <isa-l/igzip_lib.h>
 #include <zlib.h>
@@ -7,7 +7,7 @@
 
 #include "files/fail.hpp"
 
-namespace onepath::codec::png {
+namespace onepath::codec {
 namespace {
 
 constexpr std::size_t most_at_once = 1 << 20;  // both libraries count in 32 bits
@@ -81,4 +81,4 @@ std::uint32_t deflate_piece(ByteView data, int level, Bytes& out) {
   return isal_adler32(1, octets(data.data()), data.size());
 }
 
-}  // namespace onepath::codec::png
+}  // namespace onepath::codec
