@@ -27,18 +27,24 @@ inline std::vector<std::string> column_names(const Value& cloud) {
 }
 
 // The column that a user means: any letter case will do, and an exact match wins.
-inline std::string find_column(const Value& cloud, const std::string& wanted) {
+inline std::optional<std::string> column_named(const Value& cloud, const std::string& wanted) {
   const std::vector<std::string> names = column_names(cloud);
   if (std::find(names.begin(), names.end(), wanted) != names.end()) return wanted;
   const auto same_letter = [](unsigned char a, unsigned char b) {
     return std::tolower(a) == std::tolower(b);
   };
-  std::string known;
   for (const std::string& name : names) {
     if (std::equal(name.begin(), name.end(), wanted.begin(), wanted.end(), same_letter))
       return name;
-    known += (known.empty() ? "" : ", ") + name;
   }
+  return std::nullopt;
+}
+
+// The same, but it throws if there is none.
+inline std::string find_column(const Value& cloud, const std::string& wanted) {
+  if (auto name = column_named(cloud, wanted)) return *std::move(name);
+  std::string known;
+  for (const std::string& name : column_names(cloud)) known += (known.empty() ? "" : ", ") + name;
   throw Error("there is no column '" + wanted + "'; the cloud has " + known);
 }
 
