@@ -105,6 +105,8 @@ def noise(shape, dtype="float64", seed=0):
     random = np.random.default_rng([seed, *np.atleast_1d(shape).astype(int)])
     kind = np.dtype(dtype).kind
     if kind in "biu":
-        return np.asarray(random.integers(-100 * (kind == "i"), 2 if kind == "b" else 100, shape), dtype)
+        return np.asarray(
+            random.integers(-100 * (kind == "i"), 2 if kind == "b" else 100, shape), dtype
+        )
     values = random.normal(size=shape) + (1j * random.normal(size=shape) if kind == "c" else 0)
     return np.asarray(values, dtype)

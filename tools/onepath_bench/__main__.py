@@ -16,11 +16,13 @@ from onepath_bench.results import BenchError, Result
 from onepath_bench.setting import Setting
 from onepath_bench.suites import (
     ablation,
+    arrays,
     auto,
     batch,
     cpu,
     cuda,
     files,
+    formulas,
     hard,
     image_chain,
     image_cpu,
@@ -42,6 +44,8 @@ SUITES = {
     "image_cuda": image_cuda,
     "image_files": image_files,
     "image_chain": image_chain,
+    "formulas": formulas,
+    "arrays": arrays,
     "profiler": profiler,
     "nsight": nsight,
 }

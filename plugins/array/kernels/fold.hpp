@@ -85,7 +85,6 @@ void fold_level(const Run& run, FoldLevel level, Item item, typename Rule::Total
     const std::size_t line = level.line(block, column);
     const std::size_t end = level.end(block);
     auto total = Rule::identity();
-#pragma unroll 4
     for (std::size_t at = level.first(block) + column; at < end; at += level.width) {
       total = Rule::combine(total, item(at, line));
     }

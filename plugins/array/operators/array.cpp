@@ -37,6 +37,11 @@ Axes axes_in(const Call& call, const char* name, const Shape& shape) {
   return axes;
 }
 
+onepath_dtype common_type(std::vector<onepath_dtype> dtypes) {
+  std::ranges::partition(dtypes, numeric::is_inexact);
+  return std::accumulate(dtypes.begin(), dtypes.end(), dtypes.at(0), numeric::promoted);
+}
+
 onepath_dtype total_type(onepath_dtype dtype) {
   if (numeric::is_inexact(dtype)) return dtype;
   return numeric::holds_unsigned(dtype) ? ONEPATH_UINT64 : ONEPATH_INT64;

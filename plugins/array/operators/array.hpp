@@ -21,6 +21,9 @@ Param axes_param(std::string name, std::string doc);
 // Those that the parameter names, in ascending order, or else all.
 Axes axes_in(const Call& call, const char* name, const Shape& shape);
 
+// As numpy.result_type, for which int8, uint8 and float16 make float16.
+onepath_dtype common_type(std::vector<onepath_dtype> dtypes);
+
 // Of a sum or a product: integers widen to 64 bits.
 onepath_dtype total_type(onepath_dtype dtype);
 

@@ -60,13 +60,13 @@ struct FromPoints {
       return add_view(plan.output(), data_buffer, plan.input(), columns[0].name(),
                       View::of(columns[0]));
     }
-    onepath_dtype dtype = ONEPATH_BOOL8;
+    std::vector<onepath_dtype> dtypes;
     Names names;
     for (const Buffer& column : columns) {
       names.push_back(plan.input().read(column.name()).name());
-      dtype =
-          numeric::promoted(dtype, is_converted(plan, column) ? ONEPATH_FLOAT64 : column.dtype());
+      dtypes.push_back(is_converted(plan, column) ? ONEPATH_FLOAT64 : column.dtype());
     }
+    const onepath_dtype dtype = common_type(dtypes);
     if (columns.size() == 1) return add_result(plan.output(), dtype, {rows});
     add_result(plan.output(), dtype, {rows, static_cast<std::int64_t>(columns.size())}, {1, 0});
     plan.output().set_attribute("columns", names);

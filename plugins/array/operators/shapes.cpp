@@ -122,14 +122,14 @@ struct Concat {
   static void plan(const Plan& plan) {
     const auto [axis, parts] = parts_of(plan);
     Shape shape = parts[0].shape;
-    onepath_dtype dtype = parts[0].dtype;
+    std::vector<onepath_dtype> dtypes;
     shape[axis] = 0;
     for (std::size_t i = 0; i < parts.size(); ++i) {
-      dtype = numeric::promoted(dtype, read_plain_input(plan, i).dtype);
+      dtypes.push_back(read_plain_input(plan, i).dtype);
       shape[axis] += parts[i].shape[axis];
       numeric::size_of_shape(shape);
     }
-    add_result(plan.output(), dtype, shape);
+    add_result(plan.output(), common_type(dtypes), shape);
     estimate_pass(plan, numeric::size_of_shape(shape), 1);
   }
 

@@ -54,7 +54,7 @@ void require_convergence(const Outcome& outcome) {
 void plan_by_gradients(const Plan& plan, const LinearSystem& system) {
   if (!system.stack.empty()) {
     throw Error(fmt::format("conjugate gradients take no stack, as of the shapes {} and {}",
-                            system.a.shape_text(), system.b.shape_text()));
+                            system.a.shape_text(), Operand::of(plan, 1).shape_text()));
   }
   const onepath_dtype dtype = iteration_type(system);
   const View& entries = system.a.sparse ? system.a.sparse->values : system.a.view;
