@@ -127,8 +127,9 @@ void write_npy(const Run& run, const Payload& payload) {
 }
 
 void write_npz(const Run& run, const Payload& payload) {
-  codec::npz::Writer archive(run.path(), run.param<bool>("compress"),
-                             [&](std::size_t count, auto body) { run.parallel_for(count, body); });
+  codec::npz::Writer archive(
+      run.path(), run.param<bool>("compress"),
+      [&](std::size_t count, const auto& body) { run.parallel_for(count, body); });
   if (payload.sparse) add_matrix(run, archive, *payload.sparse);
   for (const auto& [name, view] : payload.arrays) {
     add_member(run, archive, name.empty() ? "arr_0" : name, view);

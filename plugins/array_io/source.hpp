@@ -8,7 +8,7 @@
 
 namespace onepath::array {
 
-inline constexpr double seconds_a_letter = 4e-9;  // to parse text, on one thread
+inline constexpr double seconds_a_letter = 6e-9;  // to parse text, on one thread
 
 class Source {
  public:

@@ -28,12 +28,12 @@ class SparseSource : public Source {
     double seconds = 0;
   };
 
-  // With indices that are in range, though perhaps out of order or repeated.
-  virtual void fill(const Run& run, const CompressedLines& matrix) const = 0;
-
   Layout layout;
 
  private:
+  // With indices that are in range, though perhaps out of order or repeated.
+  virtual void fill(const Run& run, const CompressedLines& matrix) const = 0;
+
   CompressedLines scratch_matrix(const Run& run) const;
   void load_as_dense(const Run& run) const;
   void load_as_sparse(const Run& run) const;

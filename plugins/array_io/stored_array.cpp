@@ -111,7 +111,8 @@ void StoredArray::convert_in_rounds(const Run& run, codec::Stream& stream,
   codec::Bytes room;
   for (std::size_t first = 0; first < items; first += items_a_round) {
     stored.resize(std::min(items_a_round, items - first) * item_size);
-    stream.read(stored, [&](std::size_t count, auto body) { run.parallel_for(count, body); });
+    stream.read(stored,
+                [&](std::size_t count, const auto& body) { run.parallel_for(count, body); });
     for (const Target& target : targets) {
       const codec::npy::Field& field = header_.fields[target.field];
       const std::size_t each = target.view.size() / items;

@@ -20,8 +20,8 @@ WriteFormat format_to_write(const Call& call) {
   if (call.extension() == "npy") return {check_npy, write_npy, npy_nanoseconds};
   if (call.extension() == "npz")
     return {nullptr, write_npz, call.param<bool>("compress") ? 4. : 1.};
-  if (call.extension() == "mtx") return {check_mtx, write_mtx, 12};
-  return {check_csv, write_csv, 12};
+  if (call.extension() == "mtx") return {check_mtx, write_mtx, 20};
+  return {check_csv, write_csv, 20};
 }
 
 std::vector<Param> write_parameters() {

@@ -151,7 +151,7 @@ TEST_CASE("a file's reader is found by its content first, and then by its extens
   };
   CHECK(reader_of("a.tab", "BYTES") == "bytes.read");
   CHECK(reader_of("a.TAB", "x 1") == "table.read");
-  CHECK(message_of([&] { reader_of("a.txt", "x 1"); }) ==
+  CHECK(message_of([&] { reader_of("a.doc", "x 1"); }) ==
         Containing{"no reader knows this format"});
 }
 

@@ -9,7 +9,7 @@ import scipy.sparse
 from arrays import Sheet, assert_same
 from programs import DATA, onepath
 
-DTYPES = "? i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16".split()
+DTYPES = ["?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "c8", "c16"]
 
 
 class Files:

@@ -25,10 +25,10 @@ class Stream {
  protected:
   explicit Stream(std::uint64_t size) : size_(size) {}
 
+ private:
   virtual void fetch(std::uint64_t position, std::span<std::byte> out,
                      const ParallelFor& parallel_for) = 0;
 
- private:
   std::uint64_t size_;
   std::uint64_t position_ = 0;
 };
