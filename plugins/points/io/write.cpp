@@ -64,10 +64,6 @@ struct Write {
       if (column.shape() != Shape{rows} || !column.is_dense()) {
         throw Error("'" + name + "' is not a dense column with one value for each point");
       }
-      const bool is_coordinate = name == "x" || name == "y" || name == "z";
-      if (!is_coordinate && (scale(column) != 1 || offset(column) != 0)) {
-        throw Error("'" + name + "' has a scale or an offset, which only x, y and z may have");
-      }
     }
     const double as_las = static_cast<double>(rows) * 60e-9;
     plan.estimate("cpu", plan.extension() == "laz" ? static_cast<double>(rows) * 500e-9 : as_las);
@@ -78,7 +74,12 @@ struct Write {
     const Value cloud = run.input();
     std::vector<las::Column> columns;
     for (const std::string& name : changed_columns(cloud)) {
-      columns.push_back({name, las_type(cloud[name]), cloud[name].data()});
+      const Buffer buffer = cloud[name];
+      las::Column& column =
+          columns.emplace_back(las::Column{name, las_type(buffer), buffer.data()});
+      if (name == "x" || name == "y" || name == "z") continue;  // the header has their scales
+      column.scale = scale(buffer);
+      column.bias = offset(buffer);
     }
     const void* records = cloud.has(records_buffer) ? cloud[records_buffer].data() : nullptr;
     las::write(run.path(), run.extension() == "laz", envelope_of(cloud),
