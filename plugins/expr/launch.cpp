@@ -87,10 +87,6 @@ void Launch::check(const Call& call) {
   for (const std::string& text : formulas.value_or(Texts())) formula::Syntax::parse(text);
 }
 
-bool Launch::has_source(const Call& call) {
-  return call.optional_param<std::string>("file").value_or(".cu").ends_with(".cu");
-}
-
 Launch::Launch(const Call& given) : call(given) {
   for (std::size_t i = 0; i < call.input_count(); ++i) inputs.push_back(Subject::of(call.input(i)));
   for (const std::string& description : call.param<Texts>("outputs")) {

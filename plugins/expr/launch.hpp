@@ -31,7 +31,11 @@ struct Launch {
   };
 
   static void check(const Call& call);
-  static bool has_source(const Call& call);  // and not compiled code
+
+  // And not compiled code.
+  static bool has_source(const Call& call) {
+    return call.optional_param<std::string>("file").value_or(".cu").ends_with(".cu");
+  }
 
   explicit Launch(const Call& call);
 

@@ -27,7 +27,8 @@ if(NOT ONEPATH_CUDA)
 endif()
 
 # Generated kernels include these, so their text goes into the library.
-foreach(name numeric/numbers.hpp formula/arithmetic.hpp formula/jit/packs.cuh)
+foreach(name numeric/numbers.hpp formula/arithmetic.hpp formula/jit/exact_cases.cuh
+    formula/jit/packs.cuh)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "../${name}")
   file(READ "../${name}" text)
   string(APPEND headers "{\"${name}\", R\"text(${text})text\"},\n")

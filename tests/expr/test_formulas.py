@@ -89,6 +89,25 @@ def test_library_functions_are_close_over_the_whole_range(sheet, dtype):
     sheet.run()
 
 
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_whole_results_are_exact_so_that_casts_agree_on_all_paths(sheet, dtype):
+    n = np.arange(1, 101).astype(dtype)
+    powers_of_two = np.ldexp(np.ones_like(n), np.arange(-50, 50))
+    powers_of_ten = (10 ** np.arange(1, 11)).astype(dtype)
+    for formula, x, expected in [
+        ("x ** 3", -n, -n * n * n),
+        ("cbrt(x)", n * n * n, n),
+        ("hypot(3 * x, 4 * x)", n, 5 * n),
+        ("2 ** x", n - 51, powers_of_two),
+        ("exp2(x)", n - 51, powers_of_two),
+        ("log2(x)", powers_of_two, n - 51),
+        ("10 ** x", n[:10], powers_of_ten),
+        ("log10(x)", powers_of_ten, n[:10]),
+    ]:
+        sheet.expect(sheet.step("expr", x, formula=formula), expected)
+    sheet.run()
+
+
 @pytest.mark.parametrize("dtype", ["complex64", "complex128"])
 def test_complex_functions(sheet, dtype):
     unary = "abs angle real imag conj sign square reciprocal rint sqrt exp log log2 log10 isnan"
@@ -282,7 +301,7 @@ def test_a_sweep_compiles_once_and_the_next_run_not_at_all(sheet):
         for gain in sheet.top["sweep"]["gain"]:
             (path,) = (p for p in (sheet.folder / "out").iterdir() if float(p.stem) == gain)
             np.testing.assert_array_equal(np.load(path), np.arange(4.0) * gain + 2)
-        results = [step.get("results", {}) for step in sheet.report["jobs"][0]["steps"]]
+        results = [step.get("result", {}) for step in sheet.report["jobs"][0]["steps"]]
         origins = [each["code"] for each in results if "code" in each]
         assert origins == ([origin] if sheet.backend == "cuda" else [])
 
@@ -299,6 +318,17 @@ def test_bits_depend_on_no_thread_and_no_place_in_a_block(tmp_path):
         results += [whole[13:], shifted]
     for other in results[1:]:
         np.testing.assert_array_equal(other, results[0])
+
+
+def test_a_grid_of_over_four_billion_elements(sheet):
+    if sheet.backend != "cuda":
+        pytest.skip("it takes too much memory")
+    down, across = np.arange(70_001)[:, None], np.arange(62_001)
+    inputs = sheet.read(down, id="down"), sheet.read(across, id="across")
+    sheet.step("expr", *inputs, formula="(down * 3 + across) % 251", dtype="uint8")
+    expected = (down[::-1000] * 3 + across[::-1000]) % 251
+    sheet.expect(sheet.step("expr", formula="x[::-1000, ::-1000]"), expected)
+    sheet.run()
 
 
 def test_without_nvrtc_cuda_is_refused_with_that_reason(sheet):

@@ -10,8 +10,8 @@ struct Parameter {
   std::uint64_t bytes_for(const Argument& argument) const;
   bool may_write() const;  // as far as is known
 
-  std::size_t size;
-  std::string type{};  // as the demangler spells it; empty for compiled code
+  std::size_t size = 0;  // all that compiled code tells
+  std::string type{};    // or, for source code, as the demangler spells it
 };
 
 // An empty kernel template. The symbol of its instance for a kernel's type spells out that type.

@@ -97,10 +97,10 @@ UserKernel UserKernel::load(const Run& run) {
   const jit::Library& library = jit::Library::of_source(
       run, user_unit(file.value_or("source"), std::move(code), entry,
                      run.optional_param<Lines>("options").value_or(Lines())));
-  const void* function = library.kernel(library.symbols()[0]);
-  UserKernel kernel{function, parameters_of(function)};
-  const Lines types = parameter_types(library.symbols()[1]);
-  for (std::size_t i = 0; i < types.size(); ++i) kernel.parameters.at(i).type = types[i];
+  UserKernel kernel{library.kernel(library.symbols()[0])};
+  for (std::string& type : parameter_types(library.symbols()[1])) {
+    kernel.parameters.push_back({.type = std::move(type)});
+  }
   return kernel;
 }
 

@@ -31,7 +31,7 @@ const char* type_name(onepath_dtype dtype) {
   }
 }
 
-#define ONEPATH_EXACT_NAME(name, ...) "exact::" #name,
+#define ONEPATH_EXACT_NAME(name, ...) "arithmetic::" #name,
 #define ONEPATH_LIBRARY_NAME(name, ...) #name,
 constexpr const char* function_names[] = {ONEPATH_EXACT_OPERATIONS(ONEPATH_EXACT_NAME)
                                               ONEPATH_LIBRARY_OPERATIONS(ONEPATH_LIBRARY_NAME)};
@@ -84,7 +84,9 @@ class Generator {
   }
 
  private:
-  static constexpr const char* frame = R"(#include "formula/jit/packs.cuh"
+  static constexpr const char* frame = R"(#include "formula/jit/exact_cases.cuh"
+#include "formula/jit/packs.cuh"
+namespace onepath::formula::device {{
 extern "C" __global__ void __launch_bounds__({threads})
 {entry}(const __grid_constant__ Words<{words}> words) {{
 using Index = {index};
@@ -97,6 +99,7 @@ for (int i = 0; i < width; ++i) {{
 Index rest = min(first + i, count - 1);
 {each}}}
 {after}}}
+}}
 )";
 
   template <class... Values>

@@ -66,7 +66,7 @@ Library::Library(Binary binary) : binary_(std::move(binary)) {
   // The driver would put off the rest of the work, and its errors, until a launch.
   unsigned count = 0;
   check_request(cudaLibraryGetKernelCount(&count, handle_), "load the code");
-  if (count == 0) throw Error("the code has no kernel");
+  if (count == 0) throw Error("the code is damaged, or has no kernel for this GPU");
   cudaKernel_t first = nullptr;
   check_request(cudaLibraryEnumerateKernels(&first, 1, handle_), "load the code");
   cudaFuncAttributes attributes{};

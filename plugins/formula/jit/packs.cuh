@@ -1,8 +1,9 @@
 // What a generated kernel is made of, besides its arithmetic. Only NVRTC compiles this text.
 #include "formula/arithmetic.hpp"
 
-using namespace onepath::numeric;
-namespace exact = onepath::formula::arithmetic;
+namespace onepath::formula::device {
+
+using namespace numeric;
 
 // All that may differ between launches of one kernel: addresses, sizes, strides and constants.
 template <int count>
@@ -66,3 +67,5 @@ __device__ void store_pack(UInt64 address, Index first, Index count, Pack<T, wid
     if (first + i < count) elements[first + i] = pack.at[i];
   }
 }
+
+}  // namespace onepath::formula::device
