@@ -24,8 +24,7 @@ Operand pixels_from(const Request& request, const Shape& before) {
         "array.from_image before the formula",
         array::shape_text(shape), array::shape_text(before)));
   };
-  const Operand result =
-      translate(request.syntax, request.workspace.builder(), request.names, grid_for);
+  Operand result = translate(request.syntax, request.workspace.builder(), request.names, grid_for);
   if (result.shape.size() == 3) return result;
   return result.rearranged([](const View& view) { return view.with_new_axis(2); });
 }

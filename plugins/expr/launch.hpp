@@ -37,7 +37,7 @@ struct Launch {
     return call.optional_param<std::string>("file").value_or(".cu").ends_with(".cu");
   }
 
-  explicit Launch(const Call& call);
+  explicit Launch(const Call& given);
 
   // These need the outputs to have been added.
   std::vector<Argument> arguments() const;         // by default, the last is an output's size

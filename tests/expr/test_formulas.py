@@ -8,11 +8,12 @@ import pytest
 import scipy.special
 
 from arrays import Sheet, noise
+from programs import onepath
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
-EXACT_UNARY = """negative positive square abs fabs sign isnan isinf isfinite signbit logical_not floor
-    ceil trunc rint round sqrt radians real imag conj"""
+EXACT_UNARY = """negative positive square abs fabs sign isnan isinf isfinite signbit logical_not
+    floor ceil trunc rint round sqrt radians real imag conj"""
 EXACT_BINARY = """add subtract multiply divide floor_divide remainder fmod copysign heaviside less
     less_equal greater greater_equal equal not_equal logical_and logical_or logical_xor minimum
     maximum fmin fmax"""
@@ -304,6 +305,13 @@ def test_a_sweep_compiles_once_and_the_next_run_not_at_all(sheet):
         results = [step.get("result", {}) for step in sheet.report["jobs"][0]["steps"]]
         origins = [each["code"] for each in results if "code" in each]
         assert origins == ([origin] if sheet.backend == "cuda" else [])
+
+
+def test_apply_takes_a_formula_for_any_kind_of_file(tmp_path):
+    (tmp_path / "a.csv").write_text("u,v\n1,2\n3,4\n")
+    steps = "expr:formula=clip(x, 2, 3)", "expr:formula=x * 2"
+    onepath("apply", *steps, tmp_path / "a.csv", "-o", tmp_path / "b.csv")
+    assert (tmp_path / "b.csv").read_text().split() == ["u,v", "4,4", "6,6"]
 
 
 def test_bits_depend_on_no_thread_and_no_place_in_a_block(tmp_path):

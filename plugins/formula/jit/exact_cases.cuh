@@ -11,9 +11,10 @@ __device__ T exact_power(T base, int exponent) {
     return fma(a, b, -(a * b)) == 0 ? a * b : static_cast<T>(nanf(""));
   };
   T power = exponent & 1 ? base : 1;
-  for (exponent >>= 1; exponent != 0 && !isnan(base); exponent >>= 1) {
+  for (exponent >>= 1; exponent != 0; exponent >>= 1) {
     base = times(base, base);
-    if (exponent & 1 || isnan(base)) power = times(power, base);
+    if (isnan(base)) return base;
+    if (exponent & 1) power = times(power, base);
   }
   return power;
 }

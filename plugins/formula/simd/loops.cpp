@@ -143,13 +143,14 @@ ONEPATH_LIBRARY_OPERATIONS(ONEPATH_DECLARE_SLEEF)
       return exact_loop<arithmetic::name<decltype(zero)>>;       \
     });
 
-#define ONEPATH_LIBRARY_CASE(name, arity, ulp)                                                 \
-  case Op::name:                                                                               \
-    return operand_type == ONEPATH_FLOAT32                                                     \
-               ? full_range_loop<Op::name, float,                                              \
-                                 library_loop<Floats, ONEPATH_SLEEF_FLOATS(name, ulp), arity>> \
-               : full_range_loop<Op::name, double,                                             \
-                                 library_loop<Doubles, ONEPATH_SLEEF_DOUBLES(name, ulp), arity>>;
+#define ONEPATH_LIBRARY_CASE(name, arity, ulp)                                                   \
+  case Op::name:                                                                                 \
+    return operand_type == ONEPATH_FLOAT32                                                       \
+               ? full_range_loop<Op::name, float,                                                \
+                                 library_loop<Floats, ONEPATH_SLEEF_FLOATS(name, ulp), (arity)>> \
+               : full_range_loop<                                                                \
+                     Op::name, double,                                                           \
+                     library_loop<Doubles, ONEPATH_SLEEF_DOUBLES(name, ulp), (arity)>>;
 
 Loop find_loop(Op op, onepath_dtype operand_type, onepath_dtype result_type) {
   switch (op) {

@@ -35,8 +35,11 @@ def with_numexpr(x: Any, threads: int) -> dict[str, Way]:
 def with_cupy(x: Any) -> dict[str, Way]:
     import cupy
 
-    fused = cupy.fuse(lambda values: formula(cupy, values), kernel_name="softplus")
-    return {"CuPy": lambda: formula(cupy, x), "cupy.fuse": lambda: fused(x)}
+    def softplus(values: Any) -> Any:
+        return formula(cupy, values)
+
+    fused = cupy.fuse(softplus)
+    return {"CuPy": lambda: softplus(x), "cupy.fuse": lambda: fused(x)}
 
 
 def host_ms(way: Way) -> float:
