@@ -1,5 +1,7 @@
 #include "formula/term.hpp"
 
+#include "numeric/conversion.hpp"
+
 namespace onepath::formula {
 namespace {
 
@@ -7,8 +9,21 @@ onepath_dtype with_wide_integers(onepath_dtype dtype) {
   return numeric::holds_integers(dtype) ? ONEPATH_INT64 : dtype;
 }
 
+template <class T>
+Wire narrowed_constant(Wire constant, onepath_dtype to) {
+  alignas(double) std::byte element[sizeof(double)];
+  T value{};
+  const auto* bytes = reinterpret_cast<const std::byte*>(&constant.instruction().detail);
+  numeric::converter(constant.type(), to)(bytes, 0, element, 0, 1);
+  numeric::converter(to, dtype_of<T>())(element, 0, reinterpret_cast<std::byte*>(&value), 0, 1);
+  return constant.builder->constant(value);
+}
+
 Wire cast_part(Wire part, onepath_dtype to) {
-  return register_type(to) == to ? part.as(to) : narrowed(part, to);
+  if (register_type(to) == to) return part.as(to);
+  if (part.instruction().op != Op::constant) return narrowed(part, to);
+  return to == ONEPATH_FLOAT16 ? narrowed_constant<float>(part, to)
+                               : narrowed_constant<std::int64_t>(part, to);
 }
 
 }  // namespace

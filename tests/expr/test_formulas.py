@@ -167,6 +167,7 @@ def test_types_meet_as_in_numpy_and_literals_are_weak(sheet):
     compare(sheet, formulas, **{name: noise(37, dtype) for name, dtype in kinds.items()})
     sheet.expect(sheet.step("expr", "f", formula="x * sqrt(4)"), noise(37, "float32") * 2)
     sheet.expect(sheet.step("expr", "t", formula="x - (not x)"), noise(37, "bool") * 2 - 1)
+    sheet.expect(sheet.step("expr", "d", formula="int8(300) + uint8(2.9)"), np.full(37, 46))
     sheet.expect(sheet.step("expr", "d", formula="bool(x)"), np.ones(37, bool))
     sheet.run()
 

@@ -42,7 +42,7 @@ def test_without_a_formula_a_kernel_needs_cuda(tmp_path, asked):
 
 def test_a_kernel_and_its_formula_agree_on_any_layout(sheet):
     sheet.top = {"params": {"gain": 3}}
-    step = {"source": SCALE, "entry": "scale", "args": ["x", "out", "$gain", "size(x)"]}
+    step = {"source": SCALE, "entry": "scale", "args": ["x", "out", "$gain", "int32(size(x))"]}
     for source, values in [
         (VALUES, VALUES),
         (sheet.strided(VALUES), VALUES),
