@@ -50,7 +50,7 @@ if(ONEPATH_CUDA)
     endif()
   endforeach()
   # As one unit, since nvcc spends most of a small file's time on the headers.
-  set(lines ${kernels} cuda/copy.cu cuda/preparations.cu)
+  set(lines ${kernels} cuda/copy.cu cuda/preparations.cu cuda/substitution.cu)
   list(TRANSFORM lines REPLACE ".+" "#include \"\\0\"\n")
   list(JOIN lines "" text)
   file(CONFIGURE OUTPUT kernels.cu CONTENT "${text}")

@@ -44,18 +44,18 @@ def test_a_seed_gives_philoxs_stream(sheet):
 
 
 def test_the_distributions_have_their_shapes(sheet):
-    def fits(name, *arguments):
+    def fits(distribution):
         def check(found):
-            assert scipy.stats.kstest(found.astype(float), name, arguments).pvalue > 1e-3
+            assert scipy.stats.kstest(found.astype(float), distribution.cdf).pvalue > 1e-3
 
         return check
 
     for dtype in ("float32", "float64"):
         common = {"shape": 200_001, "dtype": dtype, "seed": 7}
         uniform = sheet.step("array.random", low=2, high=5, **common)
-        sheet.then(uniform, fits("uniform", 2, 3))
+        sheet.then(uniform, fits(scipy.stats.uniform(2, 3)))
         normal = sheet.step("array.random", distribution="normal", mean=3, std=2, **common)
-        sheet.then(normal, fits("norm", 3, 2))
+        sheet.then(normal, fits(scipy.stats.norm(3, 2)))
     narrow = sheet.step("array.random", shape=99, low=1, high=1 + 2**-23, dtype="float32")
     sheet.expect(narrow, np.ones(99, "float32"))
     sheet.run()

@@ -111,7 +111,7 @@ def test_views_take_no_memory(tmp_path):
     ("op", "shapes", "params", "message"),
     [
         ("matmul", [(2, 3), (4, 5)], {}, "(2, 3) and (4, 5)"),
-        ("matmul", [(2, 3), (3, 5)], {"transpose_b": True}, "(2, 3) and (5, 3), as transposed,"),
+        ("matmul", [(2, 3), (3, 5)], {"transpose_b": True}, "(2, 3) and (3, 5) transposed"),
         ("matmul", [(2, 3, 3), (4, 3, 3)], {}, "(2, 3, 3) and (4, 3, 3)"),
         ("matmul", [(), (3,)], {}, "() and (3,)"),
         ("solve", [(3, 4), (3,)], {}, "(3, 4) and (3,)"),

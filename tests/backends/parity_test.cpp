@@ -1,4 +1,5 @@
 // Holds every built-in compute operator, on every device, to the CPU's answer.
+#include <fmt/core.h>
 #include <hwy/targets.h>
 
 #include <algorithm>
@@ -11,6 +12,18 @@ namespace onepath::test {
 namespace {
 
 const std::map<std::string, std::string> parameters{
+    {"array.concat", R"("inputs": ["input", "other"])"},
+    {"array.fft", R"("axes": [0, 1], "real": true, "inverse": true)"},
+    {"array.lstsq", R"("inputs": ["input", "other"])"},
+    {"array.matmul", R"("inputs": ["input", "other"])"},
+    {"array.random", R"("shape": 999, "distribution": "normal")"},
+    {"array.reduce", R"("operation": "std", "axis": 0)"},
+    {"array.reshape", R"("shape": [2, -1])"},
+    {"array.select", R"("key": "data")"},
+    {"array.slice", R"("index": "3:, ::-2")"},
+    {"array.solve", R"("inputs": ["input", "other"])"},
+    {"array.to_points", R"("inputs": ["input", "cloud"], "columns": "intensity")"},
+    {"expr", R"json("formula": "softplus(x / 7) + x**2 % 3")json"},
     {"image.blend", R"("inputs": ["input", "other"], "weight": 0.3)"},
     {"image.convert", R"("dtype": "uint16", "channels": 2)"},
     {"image.convolve", R"("kernel": [[0.1, 0.7], [0.4, -0.2]])"},
@@ -23,9 +36,28 @@ const std::map<std::string, std::string> parameters{
     {"image.warp_affine", R"("matrix": [0.9, 0.2, 1, -0.1, 1.3, 2], "interpolation": "cubic")"},
     {"image.warp_perspective", R"("matrix": [1, 0.1, 0, 0, 1, 0, 0.001, 0.002, 1])"}};
 
+// A positive definite "input", and an "other" of its shape.
+std::vector<std::string> matrix_sources() {
+  std::vector<std::string> sources;
+  for (const char* dtype : {"float32", "float64"}) {
+    sources.push_back(fmt::format(
+        R"json({{"op": "array.random", "id": "other", "shape": [90, 90], "dtype": "{}"}},
+               {{"op": "expr", "id": "input", "formula": "x + 90 * (index(0) == index(1))",
+                 "dtype": "{}"}})json",
+        dtype, dtype));
+  }
+  return sources;
+}
+
 // Steps that give an operator its inputs, in each form that has kernels of its own.
 std::vector<std::string> sources_for(const core::Operator& op) {
-  if (op.inputs.at(0).kind == "points") return {R"({"op": "points.sample", "size": 30000})"};
+  const std::string cloud = R"({"op": "points.sample", "id": "cloud", "size": 30000})";
+  if (op.name == "array.to_points") {
+    return {cloud + R"(, {"op": "array.random", "id": "input", "shape": 30000, "high": 999})"};
+  }
+  if (op.inputs.empty()) return {cloud};
+  if (op.inputs[0].kind == "points") return {cloud};
+  if (op.inputs[0].kind != "image") return matrix_sources();
   std::vector<std::string> sources;
   for (const std::string form : {R"("channels": 1)", R"("channels": 3)", R"("channels": 4)",
                                  R"("dtype": "uint16")", R"("dtype": "float32")"}) {
@@ -41,8 +73,12 @@ std::string answer_of(Engine& engine, const core::Operator& op, std::string step
   engine.settings.backend = backend;
   steps += R"(, {"op": ")" + op.name + '"';
   if (parameters.contains(op.name)) steps += ", " + parameters.at(op.name);
-  steps += op.outputs.at(0).kind == "points" ? R"(}, {"op": "table.write"})"
-                                             : R"(}, {"op": "image.write", "path": "a.npy"})";
+  const std::string& kind = op.outputs.at(0).kind;
+  if (kind != "points" && kind != "image")
+    steps += R"(}, {"op": "array.reshape", "shape": -1},
+      {"op": "array.concat")";
+  steps += kind == "image" ? R"(}, {"op": "image.write", "path": "a.npy"})"
+                           : R"(}, {"op": "table.write"})";
   const Outcome outcome = engine.run(steps);
   REQUIRE(outcome.error == std::string());
   return outcome.text;
@@ -83,6 +119,7 @@ void check_parity(const char* backend, std::int64_t vector_target = 0) {
         std::filesystem::equivalent(op.file().parent_path(), core::Registry::home() / "plugins");
     // nvJPEG's pixels are not libjpeg-turbo's, which is why it must be asked for.
     if (!built_in || op.role != Role::compute || op.file().filename() == "nvjpeg.cpu.so") continue;
+    if (op.name == "kernel") continue;  // its code is the user's
     ++operators;
     for (const std::string& source : sources_for(op)) {
       INFO(op.name, " after ", source);

@@ -73,11 +73,19 @@ class Sheet:
         self.step("array.write", path="never.npy")
         return self.execute(*options, status=status).stderr
 
+    def plan(self, *options):
+        return json.loads(self.command("plan", "--json", *options).stdout)
+
     def execute(self, *options, status=0):
+        done = self.command("run", "-q", "--overwrite", "--report=r.json", *options, status=status)
+        if (self.folder / "r.json").exists():
+            self.report = json.loads((self.folder / "r.json").read_text())
+        return done
+
+    def command(self, verb, *options, status=0):
         (self.folder / "p.json").write_text(json.dumps({"steps": self.steps} | self.top))
-        command = [EXECUTABLE, "run", "p.json", "-q", "-o", "out", "--overwrite", "--report=r.json"]
         done = subprocess.run(
-            [*command, f"--backend={self.backend}", *options],
+            [EXECUTABLE, verb, "p.json", "-o", "out", f"--backend={self.backend}", *options],
             cwd=self.folder,
             env=self.environment,
             capture_output=True,
@@ -86,8 +94,6 @@ class Sheet:
             check=False,
         )
         assert done.returncode == status, f"status {done.returncode}\n{done.stderr[-2000:]}"
-        if (self.folder / "r.json").exists():
-            self.report = json.loads((self.folder / "r.json").read_text())
         return done
 
 

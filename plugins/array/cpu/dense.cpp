@@ -16,8 +16,8 @@ struct Tile {
 // OpenBLAS packs both operands anew for each tile, so tiles are as large as sharing them allows.
 Tile tile_of(std::int64_t rows, std::int64_t columns, std::int64_t depth) {
   const double area = static_cast<double>(rows) * static_cast<double>(columns);
-  const double least = 2e6 / static_cast<double>(depth);
-  const double wanted = std::max(least, std::min(area / 16, 512.0 * 1024));
+  const double least = 2e5 / static_cast<double>(depth);
+  const double wanted = std::max(least, std::min(area / 32, 512.0 * 1024));
   const auto cut = [](std::int64_t extent, double side) {
     const auto pieces = std::max<std::int64_t>(std::llround(static_cast<double>(extent) / side), 1);
     return std::min<std::int64_t>(extent, blocks_of(blocks_of(extent, pieces), 16) * 16);

@@ -86,7 +86,12 @@ class LargeFactors : public Factors {
   void solve(const View& rows, bool is_transposed) const override {
     const Cusolver& solver = Cusolver::of(run_);
     const cudaDataType type = data_type(rows.dtype);
+    const bool are_few = rows.shape[1] <= 16 && !is_transposed;
     for (std::int64_t i = 0; i < rows.shape[0]; ++i) {
+      if (are_few) {
+        substitute(run_, stack_.at(0, i), pivots_ + i * side_, rows.at(0, i));
+        continue;
+      }
       ONEPATH_CALL(Library::solver, cusolverDnXgetrs, solver.handle.get(), solver.params.get(),
                    is_transposed ? CUBLAS_OP_N : CUBLAS_OP_T, side_, rows.shape[1], type,
                    stack_.at(0, i).data(), side_, pivots_ + i * side_, type, rows.at(0, i).data(),

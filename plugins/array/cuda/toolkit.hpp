@@ -38,6 +38,9 @@ cublasHandle_t cublas_of(const Run& run);
 // pointers[i] = the address of the stack's matrix i.
 void** matrix_pointers(const Run& run, const View& stack);
 
+// Replaces each of a few rows b by the x of A x = b. `factors` and `pivots` are LAPACK's of A^T.
+void substitute(const Run& run, const View& factors, const std::int64_t* pivots, const View& rows);
+
 // Gives the planes of a half spectrum that mirror themselves the symmetry of a real array's. NumPy
 // ignores the rest of them, and cuFFT's result would be undefined. `length` is the real last axis.
 void symmetrize(const Run& run, const View& spectrum, std::size_t axes, std::int64_t length);

@@ -113,7 +113,7 @@ void estimate_pass(const Plan& plan, std::size_t elements, double nanoseconds) {
 void estimate_library(const Plan& plan, Library library, double cpu_seconds, double cuda_seconds) {
   // Opening it, its handle and its first kernel, in the order of Library.
   constexpr std::array<std::pair<const char*, double>, 4> startups{
-      {{"cuBLAS", 0.25}, {"cuSOLVER", 0.4}, {"cuSPARSE", 0.1}, {"cuFFT", 0.1}}};
+      {{"cuBLAS", 0.17}, {"cuSOLVER", 0.23}, {"cuSPARSE", 0.1}, {"cuFFT", 0.05}}};
   const auto& [name, seconds] = startups[static_cast<std::size_t>(library)];
   plan.estimate_startup("cuda", name, seconds);
   plan.estimate("cpu", cpu_seconds);

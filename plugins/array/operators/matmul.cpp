@@ -10,10 +10,13 @@ struct MatrixProduct {
   explicit MatrixProduct(const Call& call) : a(Operand::of(call, 0)), b(Operand::of(call, 1)) {
     if (call.param<bool>("transpose_a")) a = a.transposed();
     if (call.param<bool>("transpose_b")) b = b.transposed();
-    const auto refuse = [&, shapes = a.shape_text() + " and " + b.shape_text()](const char* why) {
-      const bool is_turned = call.param<bool>("transpose_a") || call.param<bool>("transpose_b");
-      throw Error(fmt::format("the shapes {}{} do not fit: {}", shapes,
-                              is_turned ? ", as transposed," : "", why));
+    const auto refuse = [&](const char* why) {
+      const auto text = [&](std::size_t index, const char* flag) {
+        const Operand given = Operand::of(call, index);
+        return given.shape_text() + (call.param<bool>(flag) ? " transposed" : "");
+      };
+      throw Error(fmt::format("the shapes {} and {} do not fit: {}", text(0, "transpose_a"),
+                              text(1, "transpose_b"), why));
     };
     if (a.view.rank() == 0 || b.view.rank() == 0) refuse("a number is multiplied in a formula");
     const bool has_rows = a.view.rank() > 1;
@@ -40,7 +43,9 @@ struct MatrixProduct {
   // Without a copy, if BLAS can take it so.
   std::optional<View> in_place(const View& view) const {
     const Shape sides(view.shape.end() - 2, view.shape.end());
-    auto stacked = view.broadcast_to(joined(stack, sides)).reshaped(joined({count}, sides));
+    auto stacked = stack.empty()
+                       ? view.with_new_axis(0)
+                       : view.broadcast_to(joined(stack, sides)).reshaped(joined({count}, sides));
     const bool fits = view.dtype == numeric::working_type(dtype) && stacked &&
                       stacked->strides[0] >= 0 && MatrixLayout::of(*stacked);
     return fits ? stacked : std::nullopt;
@@ -88,8 +93,10 @@ void multiply_dense(const Run& run, const MatrixProduct& product, const View& c)
   const View whole = c.dtype == working ? c : temporary(run, working, c.shape);
   View out = whole;
   // A stack times one matrix is one tall product.
-  const auto tall = a.reshaped({1, product.count * product.rows, product.depth});
-  if (b.strides[0] == 0 && tall && MatrixLayout::of(*tall)) {
+  const auto tall = product.count > 1 && b.strides[0] == 0
+                        ? a.reshaped({1, product.count * product.rows, product.depth})
+                        : std::nullopt;
+  if (tall && MatrixLayout::of(*tall)) {
     a = *tall;
     b = b.narrowed(0, 0, 1);
     out = View::dense(whole.data(), working, {1, a.shape[1], product.columns});

@@ -8,8 +8,9 @@ LinearSystem::LinearSystem(const Call& call)
       b(Operand::of(call, 1)),
       is_of_vector(b.view.rank() == 1),
       dtype(solution_type(a, b)) {
-  const auto refuse = [shapes = a.shape_text() + " and " + b.shape_text()](const char* why) {
-    throw Error(fmt::format("the shapes {} do not fit: {}", shapes, why));
+  const auto refuse = [&](const char* why) {
+    throw Error(fmt::format("the shapes {} and {} do not fit: {}", a.shape_text(),
+                            Operand::of(call, 1).shape_text(), why));
   };
   if (a.view.rank() < 2 || a.view.shape.back() != a.view.shape[a.view.rank() - 2]) {
     refuse("a must be square; array.lstsq takes any matrix");

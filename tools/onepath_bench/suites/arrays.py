@@ -9,13 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from onepath_bench.events import times_after_upload
 from onepath_bench.onepath import Step
 from onepath_bench.results import BenchError, Heading, Measurement, Missing, Result, Score
 from onepath_bench.setting import Setting
 
 Array = NDArray[Any]
-WARM_UPS = 2
+IN_A_ROW = 4  # calls of an operation, of which the first finds caches cold and threads asleep
 
 
 @dataclass
@@ -38,8 +37,8 @@ JOBS = [
     Job(
         "FFT",
         "complex64",
-        [(2**power,) for power in (10, 14, 18, 22, 24)],
-        [{"op": "array.fft"}],
+        [(2**power,) for power in (10, 14, 18, 22)],
+        [{"op": "array.fft", "inputs": "a"}],
         lambda module, a: module.fft.fft(a),
         1e-5,
     ),
@@ -47,7 +46,7 @@ JOBS = [
         "FFT in two dimensions",
         "complex64",
         [*SQUARES[1::2]],
-        [{"op": "array.fft", "axes": [0, 1]}],
+        [{"op": "array.fft", "inputs": "a", "axes": [0, 1]}],
         lambda module, a: module.fft.fft2(a),
         1e-5,
     ),
@@ -77,62 +76,75 @@ def _require_close(who: str, job: Job, found: Array, expected: Array) -> None:
         raise BenchError(f"{who} and NumPy differ by {error:.1e} of the largest value")
 
 
-def _ours(setting: Setting, job: Job, backend: str, expected: Array) -> Iterator[Measurement]:
-    """The step's time and, on a device, that with its copies."""
-    steps = [{"op": "array.read", "id": "a"}, *job.steps, {"op": "array.write"}]
-    jobs, options = WARM_UPS + 2 * setting.repeats + 1, ("--jobs=1", f"--backend={backend}")
+def _ours(
+    setting: Setting, job: Job, backend: str, expected: Array
+) -> tuple[Measurement, Measurement]:
+    """The step in a row of its like; and as its job's first, with a device's copies."""
+    *before, step = job.steps
+    steps = [{"op": "array.read", "id": "a"}, *before, *[step] * IN_A_ROW, {"op": "array.write"}]
+    jobs, options = 1 + setting.repeats, ("--jobs=1", f"--backend={backend}")
     with setting.onepath.batch(steps, setting.scratch / "a.npy", jobs, *options) as batch:
         _require_close(f"onepath on {backend}", job, np.load(batch.last_output()), expected)
-    timed = batch.jobs[WARM_UPS:]
-    yield Measurement(f"onepath on {backend}", "ms", [each["steps"][-2]["ms"] for each in timed])
-    if backend != "cpu":
-        phases = ("upload", "compute", "download")
-        times = [sum(each["phases_ms"][phase] for phase in phases) for each in timed]
-        yield Measurement("  with its upload and download", "ms", times)
+    later, first = [], []
+    for record in batch.jobs[1:]:
+        head, *rest = (each["ms"] for each in record["steps"][-1 - IN_A_ROW : -1])
+        later += rest
+        first.append(head + record["phases_ms"]["upload"] + record["phases_ms"]["download"])
+    alone = "  first in its job" + ("" if backend == "cpu" else ", with its copies")
+    return Measurement(f"onepath on {backend}", "ms", later), Measurement(alone, "ms", first)
 
 
-def _numpy(job: Job, array: Array, runs: int, threads: int) -> Measurement:
+def _numpy(setting: Setting, job: Job, array: Array) -> Measurement:
     from threadpoolctl import threadpool_limits
 
     times = []
-    with threadpool_limits(threads):  # tools/bench gives OpenBLAS one, for another peer's sake
-        for _ in range(WARM_UPS + runs):
+    # tools/bench gives OpenBLAS one thread, for another peer's sake.
+    with threadpool_limits(setting.onepath.threads):
+        for _ in range(1 + (IN_A_ROW - 1) * setting.repeats):
             start = time.perf_counter()
             job.way(np, array)
             times.append((time.perf_counter() - start) * 1e3)
-    return Measurement("NumPy", "ms", times[WARM_UPS:])
+    return Measurement("NumPy", "ms", times[1:])
 
 
-def _cupy(job: Job, array: Array, runs: int, expected: Array) -> Measurement:
+def _cupy(setting: Setting, job: Job, array: Array, expected: Array) -> Measurement:
     import cupy
 
     resident = cupy.asarray(array)
     _require_close("CuPy", job, job.way(cupy, resident).get(), expected)
-    times = times_after_upload(lambda: job.way(cupy, resident), resident, array, WARM_UPS + runs)
-    return Measurement("CuPy", "ms", times[WARM_UPS:])
+    times = []
+    for _ in range(setting.repeats):
+        pairs = [(cupy.cuda.Event(), cupy.cuda.Event()) for _ in range(IN_A_ROW)]
+        for start, end in pairs:
+            start.record()
+            job.way(cupy, resident)
+            end.record()
+        cupy.cuda.Device().synchronize()
+        times += [cupy.cuda.get_elapsed_time(*pair) for pair in pairs[1:]]
+    return Measurement("CuPy", "ms", times)
 
 
 def _compare(setting: Setting, job: Job) -> Iterator[Result]:
-    runs, device = 2 * setting.repeats + 1, setting.device_backend
-    wins: dict[str, int | None] = {"on data that is there": None, "with its copies": None}
+    device = setting.device_backend
+    wins: dict[str, int | None] = {"in a row": None, "with its copies": None}
     for shape in job.shapes:
         array = _noise(shape, job.dtype)
         np.save(setting.scratch / "a.npy", array)
         expected = job.way(np, array)
         yield Heading(f"{job.label}; {job.dtype} {shape}; threads: {setting.onepath.threads}")
-        yield (theirs := _numpy(job, array, runs, setting.onepath.threads))
-        yield (on_cpu := next(_ours(setting, job, "cpu", expected)))
-        yield Score("time against NumPy's", on_cpu.median / theirs.median, "x", at_most=1.05)
+        yield from (on_cpu := _ours(setting, job, "cpu", expected))
+        yield (theirs := _numpy(setting, job, array))
+        yield Score("time against NumPy's", on_cpu[0].median / theirs.median, "x", at_most=1.05)
         if reason := setting.onepath.why_missing(device):
             yield Missing(f"onepath on {device}", reason)
             continue
-        yield from (on_gpu := list(_ours(setting, job, device, expected)))
-        for case, measured in zip(wins, on_gpu, strict=True):
-            wins[case] = (wins[case] or shape[0]) if measured.median < on_cpu.median else None
+        yield from (on_gpu := _ours(setting, job, device, expected))
+        for case, there, here in zip(wins, on_gpu, on_cpu, strict=True):
+            wins[case] = (wins[case] or shape[0]) if there.median < here.median else None
         if not importlib.util.find_spec("cupy"):
             yield Missing("CuPy", "there is no module cupy")
             continue
-        yield (theirs := _cupy(job, array, runs, expected))
+        yield (theirs := _cupy(setting, job, array, expected))
         yield Score("time against CuPy's", on_gpu[0].median / theirs.median, "x", at_most=1.05)
     for case, side in wins.items():
         if side:

@@ -8,10 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from onepath_bench.events import times_after_upload
 from onepath_bench.image_jobs import ANGLE, JOBS
 from onepath_bench.peers import npp
-from onepath_bench.photo import require_alike
+from onepath_bench.photo import Pixels, require_alike
 from onepath_bench.processes import output_of
 from onepath_bench.results import BenchError, Heading, Measurement, Missing, Result, Score
 from onepath_bench.setting import Setting
@@ -22,6 +21,25 @@ METRICS = {
     "l1tex__throughput.avg.pct_of_peak_sustained_active": ("use of L1", "%", 1),
     "sm__inst_executed.sum": ("instructions of warps", "M", 1e-6),
 }
+
+
+def _times(way: Callable[[], Any], source: Any, pixels: Pixels, runs: int) -> list[float]:
+    """As onepath's steps are timed: by events, and queued while the upload is still running."""
+    import cupy
+    import cupyx
+
+    pinned = cupyx.empty_like_pinned(pixels)
+    pinned[:] = pixels
+    times = []
+    for _ in range(runs):
+        start, end = cupy.cuda.Event(), cupy.cuda.Event()
+        source.data.copy_from_host_async(pinned.ctypes.data, pinned.nbytes)
+        start.record()
+        way()
+        end.record()
+        end.synchronize()
+        times.append(cupy.cuda.get_elapsed_time(start, end))
+    return times
 
 
 def _compare(setting: Setting, name: str) -> Iterator[Result]:
@@ -41,7 +59,7 @@ def _compare(setting: Setting, name: str) -> Iterator[Result]:
         out.fill(0)
         way()
         note = require_alike(label, out.get(), result, job.mean_difference)
-        return Measurement(label, "ms", times_after_upload(way, source, photo.pixels, runs), note)
+        return Measurement(label, "ms", _times(way, source, photo.pixels, runs), note)
 
     try:
         theirs = [measure(f"NPP: {way[0]}", way[1]) for way in npp.ways(name, source, out).items()]
