@@ -22,6 +22,8 @@ def test_an_image_is_an_array_and_back(sheet):
     wild = np.array([[-3, 0.5, 1.5, 254.6, 1e9, np.nan]])
     image = sheet.step("array.to_image", sheet.strided(wild), dtype="uint8")
     sheet.expect(sheet.step("array.from_image", image), np.uint8([[0, 0, 2, 255, 255, 0]]))
+    image = sheet.step("array.to_image", np.array([[-1, 2**62 + 1]]), dtype="uint64")
+    sheet.expect(sheet.step("array.from_image", image), np.uint64([[0, 2**62 + 1]]))
     sheet.run()
 
 

@@ -20,7 +20,7 @@ Tile tile_of(std::int64_t rows, std::int64_t columns, std::int64_t depth) {
   const double wanted = std::max(least, std::min(area / 32, 512.0 * 1024));
   const auto cut = [](std::int64_t extent, double side) {
     const auto pieces = std::max<std::int64_t>(std::llround(static_cast<double>(extent) / side), 1);
-    return std::min<std::int64_t>(extent, blocks_of(blocks_of(extent, pieces), 16) * 16);
+    return std::min(extent, static_cast<std::int64_t>(blocks_of(extent, 16 * pieces) * 16));
   };
   const double side = std::max(std::sqrt(wanted), 64.0);
   const std::int64_t width = cut(columns, std::max(side, wanted / static_cast<double>(rows)));

@@ -47,7 +47,8 @@ void share_out(const Run& run, const Bands& bands, const std::function<void(Band
 
 std::int64_t panel_width(std::int64_t side) {
   if (side <= 192) return side;
-  return side <= 768 ? 32 : side <= 3072 ? 64 : side <= 6144 ? 128 : 192;
+  if (side <= 768) return 32;
+  return std::min<std::int64_t>(side / 3072 + 1, 3) * 64;
 }
 
 void factor(const Run& run, const View& matrix, std::int32_t* pivots) {

@@ -70,7 +70,7 @@ struct Operand {
   int down() const { return order == row_major ? pitch : 1; }
 
   // A single row or column is of either order.
-  int column_pitch() const { return order == column_major ? pitch : columns == 1 ? rows : 1; }
+  int column_pitch() const { return order == column_major ? pitch : rows; }
 
   void* data;
   int rows;
@@ -151,7 +151,8 @@ int find_eigenvalues(const View& a, void* values, bool gives_vectors) {
 int find_singular_values(const View& a, void* values, const View* u, const View* vh) {
   static const Routine gesdd("LAPACKE_", "gesdd");
   const Operand in(a);
-  const char job = u == nullptr ? 'N' : u->shape[1] > in.columns ? 'A' : 'S';
+  char job = 'N';
+  if (u != nullptr) job = u->shape[1] > in.columns ? 'A' : 'S';
   return checked(gesdd.call<int>(a.dtype, column_major, job, in.rows, in.columns, in.data, in.rows,
                                  values, u == nullptr ? nullptr : u->data(), in.rows,
                                  vh == nullptr ? nullptr : vh->data(), in.columns));

@@ -183,7 +183,8 @@ void find_singular_values(const Run& run, const View& stack, const View& values,
   const cudaDataType type = data_type(stack.dtype);
   const std::int64_t columns = stack.shape[1];
   const std::int64_t rows = stack.shape[2];
-  const signed char job = vectors == nullptr ? 'N' : vectors->u.shape[1] > columns ? 'A' : 'S';
+  signed char job = 'N';
+  if (vectors != nullptr) job = vectors->u.shape[1] > columns ? 'A' : 'S';
   for_each_matrix(run, ONEPATH_GENERIC(cusolverDnXgesvd), stack.shape[0], statuses,
                   [&](std::int64_t i, auto call) {
                     void* u = vectors == nullptr ? nullptr : vectors->u.at(0, i).data();

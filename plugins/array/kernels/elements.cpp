@@ -49,15 +49,17 @@ void rescale(const Run& run, const View& from, Rescaling rescaling, const View& 
   const Elements in(from);
   const Elements out(to);
   const bool rounds = !numeric::is_inexact(to.dtype);
+  const bool is_exact = rounds && !numeric::is_inexact(from.dtype) && rescaling == Rescaling{};
   if (misfit != nullptr) for_each(run, 1, [=] ONEPATH_SHARED(std::size_t) { *misfit = -1; });
   for_each(run, to.size(), [=] ONEPATH_SHARED(std::size_t i) {
     double value = (in.get<double>(i) - rescaling.subtracted) * rescaling.factor;
     value = value / rescaling.divisor + rescaling.added;
     if (rounds) value = std::rint(value);
     out.set(i, value);
-    if (rounds && misfit != nullptr && out.get<double>(i) != value) {
-      keep_lowest(misfit, static_cast<std::int64_t>(i));
-    }
+    const auto stored = out.get<double>(i);
+    const bool fits = rounds ? stored == value : std::isinf(stored) == std::isinf(value);
+    if (fits && is_exact) out.set(i, in.get<numeric::UInt64>(i));  // with all of its 64 bits
+    if (!fits && misfit != nullptr) keep_lowest(misfit, static_cast<std::int64_t>(i));
   });
 }
 

@@ -46,7 +46,7 @@ struct Rescaling {
 };
 
 // Integers are rounded half to even, and clamped. With `misfit`, it keeps there the index of an
-// element that was clamped or NaN, and otherwise -1.
+// element that did not fit, and otherwise -1.
 void rescale(const Run& run, const View& from, Rescaling rescaling, const View& to,
              std::int64_t* misfit = nullptr);
 

@@ -133,9 +133,8 @@ struct Subtotals {
 
 // Gives a total for each line, somewhere in `room`. item(index, line) gives an item as a Total.
 template <class Rule, class Item>
-typename Rule::Total* fold(const Run& run, Lines lines, Item item,
-                           typename Rule::Total* room = nullptr) {
-  using Total = typename Rule::Total;
+Rule::Total* fold(const Run& run, Lines lines, Item item, typename Rule::Total* room = nullptr) {
+  using Total = Rule::Total;
   if (room == nullptr) room = run.scratch<Total>(fold_room(lines));
   const FoldLevel level(lines);
   fold_level<Rule>(run, level, item, room);

@@ -15,8 +15,8 @@ struct Lines {
   static Lines along(const Shape& shape, std::size_t first, std::size_t end) {
     Lines lines;
     for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-      std::size_t& part = axis < first ? lines.outer : axis < end ? lines.length : lines.inner;
-      part *= static_cast<std::size_t>(shape[axis]);
+      std::size_t& later = axis < end ? lines.length : lines.inner;
+      (axis < first ? lines.outer : later) *= static_cast<std::size_t>(shape[axis]);
     }
     return lines;
   }

@@ -12,7 +12,7 @@ namespace onepath::array {
 namespace {
 
 struct RandomWords {
-  ONEPATH_INLINE std::uint64_t pair(int number) const {
+  ONEPATH_INLINE std::uint64_t pair(std::size_t number) const {
     return std::uint64_t{word[2 * number + 1]} << 32 | word[2 * number];
   }
 

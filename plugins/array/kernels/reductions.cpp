@@ -74,7 +74,7 @@ struct Powers {
 
 template <class Rule>
 View totals_by(const Run& run, const LinedView& in) {
-  using Total = typename Rule::Total;
+  using Total = Rule::Total;
   Total* totals = nullptr;
   if constexpr (std::is_same_v<Rule, Sum<double>>) {
     totals = with_loader(in.view, [&](auto loader) {
@@ -163,8 +163,9 @@ const double* units_for(const Run& run, const LinedView& in, double p) {
   double* units = fold_magnitudes<Greatest>(run, in, p > 0 ? 1 : -1);
   for_each(run, in.lines.count(), [=] ONEPATH_SHARED(std::size_t line) {
     const double unit = std::fabs(units[line]);
-    const bool is_usable = unit > 0 && unit < HUGE_VAL;
-    units[line] = !is_usable ? 1 : p == 2 ? std::ldexp(1.0, std::ilogb(unit)) : unit;
+    units[line] = 1;
+    if (unit > 0 && unit < HUGE_VAL)
+      units[line] = p == 2 ? std::ldexp(1.0, std::ilogb(unit)) : unit;
   });
   return units;
 }

@@ -89,7 +89,7 @@ struct Fft {
     add_result(plan.output(), spectrum.to_type, shape, spectrum.order);
     if (!spectrum.takes_input_as_it_is()) reserve(plan, spectrum.from_type, spectrum.from);
     reserve(plan, spectrum.to_type, spectrum.to);  // cuFFT's work area
-    const double bytes =
+    const auto bytes =
         static_cast<double>(numeric::size_of_shape(shape) * size_of(spectrum.to_type));
     const double seconds = bytes * std::log2(spectrum.points + 1) * 60e-12;
     const auto longest = static_cast<double>(std::ranges::max(spectrum.to));
