@@ -103,17 +103,18 @@ def _loading(setting: Setting, path: Path) -> Iterator[Result]:
 
 
 def _memory(setting: Setting, path: Path, backends: list[str]) -> Iterator[Result]:
-    x = _save_input(path, ELEMENTS + 1)  # the size that the pool rounds up the most
+    x = _save_input(path, ELEMENTS + 1)  # a power of two would hide any rounding up
     yield Heading(f"Peak memory of softplus in three steps, on {x.size:,} float32")
     for backend in backends:
         with setting.onepath.batch(IN_STEPS, path, 1, f"--backend={backend}") as batch:
             _require_softplus("onepath", np.load(batch.last_output(), "r")[SAMPLE], x)
-        on_device = batch.jobs[0]["peak_device_mb"] * 2**20
-        where, peak = (
-            ("process", batch.cost.peak_bytes) if backend == "cpu" else ("device", on_device)
-        )
-        yield Measurement(f"on {backend}: the {where}", "MB", [peak / 2**20])
-        yield Score("beyond the input and output", 100 * (peak / 2 / x.nbytes - 1), "%", at_most=5)
+        if backend == "cpu":
+            label, peak = "the process, on the CPU", batch.cost.peak_bytes
+        else:
+            label, peak = "the job's buffers, on CUDA", batch.jobs[0]["peak_device_mb"] * 2**20
+        yield Measurement(label, "MB", [peak / 2**20])
+        excess = round(100 * (peak / 2 / x.nbytes - 1), 2) + 0  # which makes a zero positive
+        yield Score("beyond the input and output", excess, "%", at_most=5)
 
 
 def run(setting: Setting) -> Iterator[Result]:
