@@ -49,6 +49,9 @@ Json bound_formula(Json formula, const Json& values, std::set<std::string>& used
   }
   if (!formula.is_string()) return formula;
   std::string text = formula;
+  if (text.starts_with('$') && values.value(text.substr(1), Json()).is_structured()) {
+    return value_named(text.substr(1), values, used);
+  }
   if (text.starts_with("$$")) {
     text.erase(0, 1);
   } else if (text.starts_with('$') && values.value(text.substr(1), Json()).is_string()) {

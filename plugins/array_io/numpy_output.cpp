@@ -48,9 +48,11 @@ void emit_array(const Run& run, const View& view, const codec::Sink& sink) {
   });
 }
 
-// The axes that all fields start with.
-Shape shape_of_records(const std::vector<NamedView>& fields) {
+// The axes that all fields start with, and that are not the fields' own.
+Shape shape_of_records(const Run& run, const std::vector<NamedView>& fields) {
   Shape shape = fields.empty() ? Shape() : fields[0].view.shape;
+  shape.resize(
+      std::min(shape.size(), run.input().attribute<std::size_t>("records").value_or(SIZE_MAX)));
   for (const NamedView& field : fields) {
     shape.erase(std::ranges::mismatch(shape, field.view.shape).in1, shape.end());
   }
@@ -58,7 +60,7 @@ Shape shape_of_records(const std::vector<NamedView>& fields) {
 }
 
 void emit_records(const Run& run, const std::vector<NamedView>& arrays, const codec::Sink& sink) {
-  const Shape shape = shape_of_records(arrays);
+  const Shape shape = shape_of_records(run, arrays);
   const std::size_t count = numeric::size_of_shape(shape);
   std::vector<codec::npy::Field> fields;
   std::size_t record_size = 0;

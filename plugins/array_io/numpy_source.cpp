@@ -61,7 +61,7 @@ class NumpySource : public Source {
       add_buffer(plan, part.name, dtype_for(plan, part), shape, reversed_axes(part));
       items += numeric::size_of_shape(shape);
     }
-    if (has_records_) plan.output().set_attribute("records", true);
+    if (has_records_) plan.output().set_attribute("records", arrays_[0].header().shape.size());
     double seconds = 0;
     for (const StoredArray& array : arrays_) seconds += array.seconds();
     plan.count_items(items);

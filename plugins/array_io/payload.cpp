@@ -23,7 +23,7 @@ Payload payload_of_one(const Value& array, const std::optional<std::string>& key
     return payload;
   }
   const std::vector<std::string> names = array.buffer_names();
-  const bool has_records = array.attribute<bool>("records").value_or(false);
+  const bool has_records = array.attribute<std::size_t>("records").has_value();
   if (names.size() == 1 && (names[0] == data_buffer || !has_records)) {
     const std::string name = key.value_or(names[0] == data_buffer ? "" : names[0]);
     payload.arrays = {{name, view_of(array, names[0], is_plan)}};

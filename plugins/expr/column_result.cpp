@@ -15,6 +15,7 @@ Member& column_named(const std::string& name, Subject& cloud, std::optional<onep
     found = std::ranges::find_if(
         columns, [&](const Member& column) { return differ_at_most_in_case(column.name, name); });
   }
+  if (dtype == ONEPATH_BOOL8) dtype = ONEPATH_UINT8;  // no format of points has bool
   const Shape rows = cloud.input["x"].shape();
   if (found == columns.end()) {
     return columns.emplace_back(Member{name, dtype.value_or(ONEPATH_FLOAT32), rows});

@@ -1,4 +1,5 @@
 // expr
+#include <fmt/core.h>
 #include <onepath/sdk/registration.hpp>
 
 #include "expr/names.hpp"
@@ -14,7 +15,17 @@ class Chain {
   explicit Chain(const Call& call) : call_(call) {
     for (std::size_t i = 0; i < call.input_count(); ++i)
       inputs_.push_back(Subject::of(call.input(i)));
-    for (const Stage& stage : call.stages()) results_.push_back(result_of(stage));
+    const std::vector<Stage> stages = call.stages();
+    for (const Stage& stage : stages) {
+      try {
+        results_.push_back(result_of(stage));
+      } catch (const Error& error) {
+        if (&stage == &stages.back()) throw;
+        throw Error(fmt::format(R"(in the earlier step "{:.40}": {})",
+                                *stage.optional_param<std::string>("formula"), error.what()),
+                    error.status());
+      }
+    }
   }
 
   void describe_output() const {

@@ -53,18 +53,43 @@ Wire rounded_and_clamped(Wire value, onepath_dtype dtype) {
                value.like(range.high));
 }
 
-// The input's value stays, unless the type cannot hold it or a common result would take it.
-double nodata_for(const Subject& image, onepath_dtype dtype, bool is_mask) {
+// A value of that integer type which no result can take: the input's nodata, or else an end.
+std::optional<double> free_value(const Subject& image, onepath_dtype dtype, Interval results) {
+  const Interval range = Interval::of(dtype);
+  results = {std::clamp(results.low, range.low, range.high),
+             std::clamp(results.high, range.low, range.high)};
+  for (const double value : {image.nodata.value_or(range.high),
+                             range.low < 0 ? range.low : range.high, range.low, range.high}) {
+    const Interval alone{value, value};
+    if (value == std::trunc(value) && range.holds(alone) && !results.holds(alone)) return value;
+  }
+  return std::nullopt;
+}
+
+double nodata_for(const Subject& image, onepath_dtype dtype, Interval results) {
   const bool keeps_type = dtype == image.members[0].dtype;
   if (numeric::is_inexact(dtype)) {
     return image.nodata && keeps_type ? *image.nodata : std::numeric_limits<double>::quiet_NaN();
   }
+  if (const auto value = free_value(image, dtype, results)) return *value;
+  // Some result may then be taken for nodata, whichever value that has.
   const Interval range = Interval::of(dtype);
-  if (const auto old = image.nodata;
-      old && !is_mask && *old == std::trunc(*old) && range.holds({*old, *old})) {
+  if (const auto old = image.nodata; old && *old == std::trunc(*old) && range.holds({*old, *old})) {
     return *old;
   }
   return range.low < 0 ? range.low : range.high;
+}
+
+onepath_dtype sample_type(const Request& request, const Subject& image, const Operand& result) {
+  if (request.dtype) return *request.dtype;
+  if (result.term.dtype == ONEPATH_FLOAT16) return ONEPATH_FLOAT32;
+  const onepath_dtype dtype = default_sample_type(result.term, image.members[0].dtype);
+  const bool needs_room = result.is_missing && result.term.dtype == ONEPATH_INT64 &&
+                          size_of(dtype) < 8 &&
+                          !free_value(image, dtype, Interval::of(result.term.re));
+  if (!needs_room) return dtype;
+  if (dtype == ONEPATH_UINT8) return ONEPATH_UINT16;
+  return size_of(dtype) < 4 ? ONEPATH_INT32 : ONEPATH_INT64;
 }
 
 }  // namespace
@@ -73,8 +98,7 @@ Subject new_image(const Request& request, Subject subject) {
   const Member before = subject.members[0];
   const Operand result = pixels_from(request, before.shape);
   if (result.term.im) throw Error("an image cannot be complex; take abs() or real() of the result");
-  onepath_dtype dtype = request.dtype.value_or(default_sample_type(result.term, before.dtype));
-  if (!request.dtype && result.term.dtype == ONEPATH_FLOAT16) dtype = ONEPATH_FLOAT32;
+  const onepath_dtype dtype = sample_type(request, subject, result);
   if (dtype == ONEPATH_BOOL8 || dtype == ONEPATH_FLOAT16 || numeric::holds_complex(dtype)) {
     throw Error("an image cannot be of " + name_of(dtype));
   }
@@ -82,7 +106,7 @@ Subject new_image(const Request& request, Subject subject) {
 
   Wire samples = rounded_and_clamped(result.term.re, dtype);
   if (result.is_missing) {
-    subject.nodata = nodata_for(subject, dtype, result.term.dtype == ONEPATH_BOOL8);
+    subject.nodata = nodata_for(subject, dtype, Interval::of(result.term.re));
     // Float32 does not hold the ends of the wider integers.
     if (numeric::holds_integers(dtype)) samples = narrowed(samples, dtype);
     samples = choose(*result.is_missing, samples.like(*subject.nodata), samples);

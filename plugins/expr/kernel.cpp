@@ -33,7 +33,8 @@ std::vector<Param> kernel_params() {
        .doc =
            "Objects with a name, a dtype and a shape, which default to out and the first input's.",
        .default_json = "{}",
-       .list = true},
+       .list = true,
+       .formula = true},
       formulas_param("args",
                      "Names of inputs and outputs, numbers and constant formulas. By default the "
                      "inputs, the outputs, and the first output's size if there is room for it."),

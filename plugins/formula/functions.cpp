@@ -70,6 +70,11 @@ Term plain(Terms terms) {
   return result_of(terms.size() == 1 ? apply(op, a) : apply(op, a, terms[1].re), terms[0]);
 }
 
+template <onepath_dtype dtype>
+Term body_of_cast(Terms terms) {
+  return terms[0].cast(dtype);
+}
+
 template <Op op>
 Term swapped(Terms terms) {
   return Term::of(apply(op, terms[1].re, terms[0].re));
@@ -285,6 +290,9 @@ constexpr Entry entries[] = {
     {"angle", {1, 1, inexact, body<real_angle>, body<complex::angle>}},
     {"complex", {2, 2, inexact, body<joined>}},
 
+    {"fill_nodata", {2, 2, any, itself, itself}},  // of a value that has none
+    {"int", {1, 1, unchanged, body_of_cast<ONEPATH_INT64>}},
+    {"float", {1, 1, unchanged, body_of_cast<ONEPATH_FLOAT64>}},
     {"index fftfreq", {1, 1, unchanged, nullptr}},
     {"size", {0, 2, unchanged, nullptr}}};
 
@@ -363,6 +371,11 @@ std::optional<Number> constant_named(std::string_view name) {
 std::optional<std::string> objection_to_call(const std::string& name, std::size_t arguments) {
   const auto found = functions().find(name);
   if (found == functions().end()) {
+    const std::string last = name.substr(name.rfind('.') + 1);
+    for (const char* total : {"sum", "prod", "mean", "std", "var", "min", "max", "any", "all"}) {
+      if (last != total) continue;
+      return fmt::format("a formula goes element by element; array.reduce gives the {}", total);
+    }
     std::vector<std::string> known;
     for (const auto& entry : functions()) known.push_back(entry.first);
     return fmt::format("unknown function '{:.40}'; did you mean '{}'?", name,

@@ -94,8 +94,11 @@ Interval Interval::of(onepath_dtype dtype) {
 Interval Interval::of(Wire wire) {
   std::vector<Interval> intervals;
   for (Register id = 0; id <= wire.id; ++id) {
-    const Interval found = of_register({wire.builder, id}, intervals);
-    intervals.push_back(exact_in_float64.holds(found) ? found : any_integer);
+    const Wire next{wire.builder, id};
+    const Interval found = of_register(next, intervals);
+    const bool cannot_wrap =
+        next.instruction().op == Op::minimum || next.instruction().op == Op::maximum;
+    intervals.push_back(cannot_wrap || exact_in_float64.holds(found) ? found : any_integer);
   }
   return intervals.back();
 }

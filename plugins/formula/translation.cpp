@@ -77,6 +77,7 @@ class Translator {
   Value named(const std::string& name) const {
     if (const std::optional<Operand> operand = scope_.find(name)) return value_of(*operand);
     if (const auto number = constant_named(name)) return {Term::literal(builder_, *number)};
+    if (name == "None") throw Error("None is no value; for one bound, use minimum() or maximum()");
     std::vector<std::string> known = scope_.names();
     if (name.size() > 1 || known.empty()) known.insert(known.end(), {"pi", "inf", "nan"});
     throw Error(
@@ -95,7 +96,16 @@ class Translator {
       const Wire so_far = result.is_missing.value_or(other);
       result.is_missing = so_far.id == other.id ? other : so_far | other;
     }
-    if (arguments.size() == node.children.size()) result.term = call_function(node.name, arguments);
+    if (arguments.size() != node.children.size()) return result;
+    result.term = call_function(node.name, arguments);
+    if (node.name != "fill_nodata") return result;
+    const std::optional<Wire>& holes = values_[node.children[0]].is_missing;
+    const std::optional<Wire>& unfilled = values_[node.children[1]].is_missing;
+    result.is_missing = holes && unfilled ? std::optional(*holes & *unfilled) : std::nullopt;
+    if (holes) {
+      result.term =
+          call_function("where", std::vector{Term::of(*holes), arguments[1], arguments[0]});
+    }
     return result;
   }
 

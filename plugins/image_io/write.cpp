@@ -29,8 +29,10 @@ std::size_t nearest_channels(const WriteFormat& format, std::size_t channels) {
 
 void check_fits(const WriteFormat& format, const codec::Raster& raster) {
   if (!allows(format.types, raster.type)) {
-    fail("{} cannot hold {} samples; put image.convert with dtype={} first, or write .tif",
-         format.name, type_name(raster.type), type_name(format.types.back()));
+    fail(
+        "{} cannot hold {} samples; put image.convert with dtype={} first, which takes floats as 0 "
+        "to 1; or give a formula its dtype; or write .tif",
+        format.name, type_name(raster.type), type_name(format.types.back()));
   }
   if (!allows(format.channels, raster.channels)) {
     const bool has_no_alpha = raster.alpha && allows(format.channels, raster.channels - 1);

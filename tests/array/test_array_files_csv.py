@@ -47,7 +47,6 @@ def files(tmp_path):
         ("x,y,z,\n" + ROWS, XYZ),
         ("# made today\n# x y z\n" + ROWS.replace(",", " "), XYZ),
         ('Results; final,,\n"Lab, north",,\n,,\nx,y,z\n' + ROWS, XYZ),
-        ("x,y,z\nmm,mm,s\n" + ROWS, XYZ),
         ("Run 5 of 2024\nx\ty\tz\n" + ROWS.replace(",", "\t"), XYZ),
         (",,,\n,x,y,z\n,1.5,-2,3000\n,4,0.25,6\n", XYZ),
         ("| x | y | z |\n|---|---|---|\n| 1.5 | -2 | 3000 |\n| 4 | 0.25 | 6 |\n", XYZ),
@@ -183,6 +182,12 @@ def test_parameters_that_do_not_fit_are_refused(files, text, params, cause):
     [
         ("Samples,100\nx,y,z\n" + ROWS, "line 1 holds a number, but was taken for a title"),
         ("x,y,z\nlost,,\n" + ROWS, "line 2 follows the header, but was taken for a title"),
+        ("x,y,z\nmm,mm,s\n" + ROWS, "line 2 follows the header, but was taken for its units"),
+        ("x,y,z\n<0.1,<0.1,<0.1\n" + ROWS, "line 2 follows the header"),
+        ("x,y\nm,s\n1,2\n", "line 2 was taken for the header, and the one above for a title"),
+        ("x,y,z\n#1,2,3\n" + ROWS, "line 2 is like a row, but was taken for a comment"),
+        (ROWS + "########,5,6\n" + ROWS, "line 3 is like a row"),
+        ("1\n#N/D\n2\n", "line 2 is like a row"),
         ("x\nabout 1\n2\n", "line 2 was taken for the header"),
         ("1,2\n,\n3,4\n", "rows of empty cells were left out, the first on line 2"),
         (f"{2**53 + 1},0.5\n", f"line 1, column 1: '{2**53 + 1}' was rounded"),
@@ -191,6 +196,11 @@ def test_parameters_that_do_not_fit_are_refused(files, text, params, cause):
 def test_a_doubtful_loss_is_a_warning(files, text, warning):
     files.array(files.put("table.csv", text))
     assert warning in files.warnings
+
+
+def test_the_wanted_columns_tell_a_header_from_its_units(files):
+    path = files.put("table.csv", "x,y\nm,s\n1,2\n")
+    assert_same(files.array(path, columns=["y"]), np.array([[2]]))
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])

@@ -95,10 +95,15 @@ def test_a_large_array_is_converted_and_reordered_in_pieces(files, shape):
 def test_records_are_a_bundle_and_are_written_as_records(files, shape):
     array = np.array(records(shape), order="F")
     path = files.save(array)
-    assert info(path)["attributes"]["records"] is True
+    assert info(path)["attributes"]["records"] == len(shape)
     assert_same(files.array(path), native(array))
     assert_same(files.array(path, key="pair"), native(array["pair"]))
     assert list(files.bundle(path)) == list(array.dtype.names)
+
+
+def test_a_fields_own_axes_stay_its_own(files):
+    array = np.arange(9, dtype="f4").view([("p", "f4", (3,))])
+    assert_same(files.array(files.save(array)), array)
 
 
 def test_nested_padded_and_titled_fields_are_flattened(files):

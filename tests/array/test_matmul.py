@@ -64,7 +64,7 @@ def test_float32_is_not_rounded_to_tf32_unless_asked(sheet):
 
 
 def test_sparse_products_are_scipys(sheet):
-    for dtype in ("float32", "float64", "complex128", "int32"):
+    for dtype in ("float32", "float64", "complex128", "int8"):
         dense = noise((30, 20), dtype) * (noise((30, 20), seed=2) > 1)
         for stored in (scipy.sparse.csr_array(dense), scipy.sparse.csc_array(dense)):
             source = sheet.read(stored)

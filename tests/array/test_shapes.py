@@ -10,11 +10,11 @@ DTYPES += ["float16", "float32", "float64", "complex64", "complex128"]
 
 def test_slices_are_numpys(sheet):
     indices = ["0", "-1", "1:3", "::-1", "..., 2", ":, ::2, 1:", "None, 1, ..., None", "3:1"]
-    indices += ["[1, 2, 3]", "-100:100", "4:0:-3, :, -2::-1", "2,", "...", ":, 9:, 0", "::100"]
+    indices += ["1, 2, 3", "-100:100", "4:0:-3, :, -2::-1", "2,", "...", ":, 9:, 0", "::100"]
     array = noise((5, 4, 6), "float32")
     for source in (sheet.read(array), sheet.strided(array)):
         for index in indices:
-            expected = eval(f"array[{index.strip('[]')}]")
+            expected = eval(f"array[{index}]")
             part = sheet.step("array.slice", source, index=index)
             sheet.expect(part, expected)
             sheet.expect(sheet.step("array.cast", part, dtype="float64"), expected.astype(float))
@@ -156,6 +156,7 @@ def test_shapes_that_do_not_fit_are_refused_before_any_work(tmp_path, op, shapes
         ("slice", {"index": "::0"}, "step of 0"),
         ("slice", {"index": "1:2:3:4"}, "too many colons"),
         ("slice", {"index": "..., ..."}, "only one '...'"),
+        ("slice", {"index": "[0, 1]"}, "no list of places"),
         ("slice", {"index": ""}, "empty item"),
         ("reshape", {"shape": [-1, -1]}, "only one size"),
         ("norm", {"ord": "two"}, "'ord' must be"),

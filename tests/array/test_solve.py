@@ -32,6 +32,7 @@ def expect_solution(sheet, found, a, b):
 def test_solutions_are_numpys(sheet):
     shapes = [((1, 1), (1,)), ((5, 5), (5,)), ((5, 5), (5, 3)), ((4, 5, 5), (4, 5, 2))]
     shapes += [((2, 1, 5, 5), (3, 5, 1)), ((4, 5, 5), (5,)), ((0, 0), (0,)), ((5, 5), (5, 0))]
+    shapes += [((5, 5), (2, 3, 5, 2)), ((1, 1, 70, 70), (9, 70, 3))]
     shapes += [((0, 5, 5), (5,)), ((70, 70), (70,)), ((2, 257, 257), (257, 130))]
     for dtype in TYPES:
         for left, right in shapes:
@@ -106,6 +107,34 @@ def test_conjugate_gradients_agree_with_a_direct_solve(sheet):
     result = sheet.report["jobs"][0]["steps"][-2]["result"]
     assert 100 < result["iterations"] < 1000
     assert 0 < result["residual"] < 2e-10
+
+
+def test_a_row_of_huge_numbers_does_not_hide_the_others(sheet):
+    for penalty in (1e12, 1e30):
+        a = scipy.sparse.diags_array([-1, 2.5, -1], offsets=[-1, 0, 1], shape=(5000, 5000)).tolil()
+        b = np.ones(5000)
+        a[0, 0] = b[0] = penalty
+        expected = scipy.sparse.linalg.spsolve(a.tocsr(), b)
+        sheet.expect(sheet.step("array.solve", a.tocsr(), b), expected, 1e-7)
+    sheet.run()
+
+
+def test_a_large_singular_system_is_solved_only_on_request(sheet):
+    grid = laplacian(70)
+    a = (grid - scipy.sparse.diags_array(grid.sum(1))).tocsr()
+    b = a @ noise(4900)
+    found = sheet.step("array.solve", a, b, method="cg")
+    sheet.then(found, lambda x: np.testing.assert_allclose(a @ x, b, atol=1e-7))
+    sheet.run()
+    sheet.step("array.solve", a, b)
+    assert "singular or not positive definite" in sheet.refusal()
+
+
+def test_one_matrix_is_factored_once_for_a_stack(tmp_path):
+    sheet = Sheet(tmp_path, "sim")
+    sheet.step("array.solve", np.eye(256), np.ones((256, 256, 1)))
+    sheet.run()
+    assert sheet.report["jobs"][0]["peak_device_mb"] < 5
 
 
 def test_a_small_sparse_system_need_not_be_symmetric(sheet):

@@ -286,6 +286,12 @@ def test_neighbours_fuse_and_give_the_same_bits(tmp_path, backend):
     np.testing.assert_array_equal(fused, apart, strict=True)
 
 
+def test_an_error_in_a_fused_step_quotes_that_step(tmp_path):
+    sheet = Sheet(tmp_path)
+    sheet.step("expr", sheet.step("expr", np.eye(2), formula="x + 1", column="z"), formula="x * 2")
+    assert "in the earlier step \"x + 1\": 'column' is for points" in sheet.refusal()
+
+
 def test_a_subscript_sees_the_earlier_formulas_result(sheet):
     sheet.step("expr", np.arange(6), formula="x * x + index(0)")
     sheet.step("expr", formula="x[1:] - x[:-1]")
@@ -361,6 +367,8 @@ def test_without_nvrtc_cuda_is_refused_with_that_reason(sheet):
         ("é +\n#", 2, 'column 5 of "é + <?>#"'),
         ("`a", 2, "never closed"),
         ("sqr(a)", 2, "unknown function 'sqr'; did you mean 'sqrt'?"),
+        ("a - mean(a)", 2, "array.reduce gives the mean"),
+        ("clip(a, 0, None)", 1, "use minimum() or maximum()"),
         ("clip(a, 1)", 2, "clip takes 3 arguments, not 2"),
         ("a * $gian", 2, "did you mean '$gain'?"),
         ("(" * 500 + "a" + ")" * 500, 2, "may nest 100 levels deep"),

@@ -50,6 +50,7 @@ def test_an_images_default_type_loses_nothing_and_dtype_rounds_and_clamps(sheet)
         ("((x << 3) % 256 | x >> 1) // 2", None, np.uint8(((WIDE << 3) % 256 | WIDE >> 1) // 2)),
         ("255 * (x > 99)", None, np.uint8(255 * (PHOTO > 99))),
         ("x[..., ::-1] > 99", None, np.uint8(PHOTO[..., ::-1] > 99)),
+        ("clip(int(x * 1.5), 0, 255)", None, np.uint8(np.clip(WIDE * 3 // 2, 0, 255))),
         ("index(1)", None, np.uint8(np.indices(PHOTO.shape)[1])),
         ("x / 7", None, np.float32(PHOTO / 7)),
         ("x * 1.5 - 50", "uint8", np.uint8(np.clip(np.rint(PHOTO * 1.5 - 50), 0, 255))),
@@ -77,11 +78,23 @@ def test_nodata_propagates(sheet):
         (sheet.step("expr", a, formula="x[..., 0] / (x[..., 2] + 1)"), ratio, np.nan),
         (
             sheet.step("expr", a, b, formula="a + b"),
-            np.uint16(np.where(both, 7, WIDE + WIDE[::-1])),
-            7,
+            np.uint16(np.where(both, 65535, WIDE + WIDE[::-1])),
+            65535,
         ),
     ]
     run_images(sheet, cases)
+
+
+def test_no_result_is_taken_for_nodata_and_nodata_can_be_filled(sheet):
+    white, black = read_image(sheet, PHOTO, 255), read_image(sheet, PHOTO, 0)
+    cases = [
+        (white, "255 - x", np.uint16(np.where(PHOTO == 255, 65535, 255 - WIDE)), 65535),
+        (white, "x // 2", np.uint8(np.where(PHOTO == 255, 255, WIDE // 2)), 255),
+        (black, "where(x > 99, 1, 0)", np.uint8(np.where(PHOTO == 0, 255, PHOTO > 99)), 255),
+        (black, "x + 1", np.uint16(np.where(PHOTO == 0, 0, WIDE + 1)), 0),
+        (black, "fill_nodata(x, 9)", np.uint8(np.where(PHOTO == 0, 9, PHOTO)), None),
+    ]
+    run_images(sheet, [(sheet.step("expr", it, formula=text), *rest) for it, text, *rest in cases])
 
 
 def test_tiles_give_the_whole_images_pixels(tmp_path, backend):

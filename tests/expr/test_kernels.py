@@ -53,6 +53,15 @@ def test_a_kernel_and_its_formula_agree_on_any_layout(sheet):
     sheet.run(ALLOW)
 
 
+def test_an_outputs_shape_takes_parameters(sheet):
+    sheet.top = {"params": {"n": 3, "sides": [2, 3], "type": "float32"}}
+    for shape in ([2, "1 * $n"], "$sides"):
+        outputs = {"shape": shape, "dtype": "$type"}
+        params = {"source": SCALE, "formula": "x * 3", "outputs": outputs} | SCALING
+        sheet.expect(sheet.step("kernel", VALUES[:2, :3], **params), VALUES[:2, :3] * 3)
+    sheet.run(ALLOW)
+
+
 def test_several_outputs_make_a_bundle_and_no_input_is_needed(sheet):
     source = [
         "template <class T> __global__ void fill(T* up, short* down) {",

@@ -17,20 +17,29 @@ constexpr int iterations_between_looks = 32;
 constexpr int iterations_between_looks = 1;
 #endif
 
+// Several dot products in one pass.
+struct Dots {
+  ONEPATH_INLINE Dots operator+(Dots other) const {
+    return {first + other.first, second + other.second, third + other.third};
+  }
+  double first;
+  double second;
+  double third;
+};
+
 struct Iteration {
   End end;
   std::int64_t count;
-  double unit;     // of b, which keeps the squares in range
-  double initial;  // b . b
-  double rho;      // r . r / diagonal
+  double unit;  // of b, which keeps the squares in range
+  Dots initial;
+  double rho;  // r . r / diagonal
   double alpha;
   double beta;
 };
 
-// Two dot products at once, as the parts of a complex number.
 struct TwoDots {
-  ONEPATH_INLINE Wide operator()(std::size_t i, std::size_t /*line*/) const {
-    return {a[i] * b[i], c[i] * d[i]};
+  ONEPATH_INLINE Dots operator()(std::size_t i, std::size_t /*line*/) const {
+    return {a[i] * b[i], c[i] * d[i], 0};
   }
   const double* a;
   const double* b;
@@ -38,11 +47,24 @@ struct TwoDots {
   const double* d;
 };
 
+// The third weighs all rows alike. Without it, one row of huge numbers would hide the others.
 struct ResidualDots {
-  ONEPATH_INLINE Wide operator()(std::size_t i, std::size_t /*line*/) const {
-    return {r[i] * r[i], r[i] * r[i] / diagonal[i >> is_complex]};
+  ONEPATH_INLINE Dots operator()(std::size_t i, std::size_t /*line*/) const {
+    const double scaled = r[i] / diagonal[i >> is_complex];
+    return {r[i] * r[i], r[i] * scaled, (scaled * diagonal[0]) * (scaled * diagonal[0])};
   }
   const double* r;
+  const double* diagonal;
+  int is_complex;
+};
+
+// Their ratio is at least the lowest eigenvalue of the scaled matrix, whose highest is 1 or more.
+struct CurvatureDots {
+  ONEPATH_INLINE Dots operator()(std::size_t i, std::size_t /*line*/) const {
+    return {p[i] * q[i], p[i] * diagonal[i >> is_complex] * p[i], 0};
+  }
+  const double* p;
+  const double* q;
   const double* diagonal;
   int is_complex;
 };
@@ -73,7 +95,7 @@ struct Descent {
   double* q;  // A p
   const double* diagonal;
   Iteration* state;
-  Wide* room;
+  Dots* room;
 };
 
 void Descent::start(const Run& run, const double* b) const {
@@ -92,16 +114,17 @@ void Descent::start(const Run& run, const double* b) const {
 
 void Descent::take_residual(const Run& run, double tolerance) const {
   const Descent d = *this;
-  const Wide* dots = fold<Sum<Wide>>(run, parts, ResidualDots{r, diagonal, is_complex}, room);
+  const Dots* dots = fold<Sum<Dots>>(run, parts, ResidualDots{r, diagonal, is_complex}, room);
   for_each(run, 1, [=] ONEPATH_SHARED(std::size_t) {
     Iteration& now = *d.state;
     if (now.end != End::none) return;
-    if (now.count == 0) now.initial = dots->re;
-    now.beta = now.count == 0 ? 0 : dots->im / now.rho;
-    now.rho = dots->im;
-    if (!(dots->re < HUGE_VAL)) {
+    if (now.count == 0) now.initial = *dots;
+    now.beta = now.count == 0 ? 0 : dots->second / now.rho;
+    now.rho = dots->second;
+    if (!(dots->first < HUGE_VAL)) {
       now.end = End::not_finite;
-    } else if (dots->re <= tolerance * tolerance * now.initial) {
+    } else if (dots->first <= tolerance * tolerance * now.initial.first &&
+               dots->third <= tolerance * tolerance * now.initial.third) {
       now.end = End::converged;
     } else if (!(now.rho > 0 && now.rho < HUGE_VAL)) {
       now.end = End::not_definite;
@@ -115,12 +138,13 @@ void Descent::take_residual(const Run& run, double tolerance) const {
 
 void Descent::advance(const Run& run) const {
   const Descent d = *this;
-  const Wide* dots = fold<Sum<Wide>>(run, parts, TwoDots{p, q, p, q}, room);
+  const Dots* dots = fold<Sum<Dots>>(run, parts, CurvatureDots{p, q, diagonal, is_complex}, room);
   for_each(run, 1, [=] ONEPATH_SHARED(std::size_t) {
     Iteration& now = *d.state;
     if (now.end != End::none) return;
-    if (!(dots->re > 0)) now.end = std::isnan(dots->re) ? End::not_finite : End::not_definite;
-    now.alpha = now.rho / dots->re;
+    if (dots->first <= 0x1p-52 * std::fabs(dots->second)) now.end = End::not_definite;
+    if (std::isnan(dots->first)) now.end = End::not_finite;
+    now.alpha = now.rho / dots->first;
     ++now.count;
   });
   for_each(run, parts.length, [=] ONEPATH_SHARED(std::size_t i) {
@@ -137,12 +161,13 @@ ConjugateGradients::Outcome Descent::finish(const Run& run, const double* b) con
     d.r[i] = b[i] / d.state->unit - d.q[i];
     d.x[i] *= d.state->unit;
   });
-  const Wide dots = run.read_back(fold<Sum<Wide>>(run, parts, TwoDots{r, r, r, r}, room));
+  const Dots dots = run.read_back(fold<Sum<Dots>>(run, parts, TwoDots{r, r, r, r}, room));
   const Iteration last = run.read_back(state);
-  return {last.end, last.count, last.initial == 0 ? 0 : std::sqrt(dots.re / last.initial)};
+  return {last.end, last.count,
+          last.initial.first == 0 ? 0 : std::sqrt(dots.first / last.initial.first)};
 }
 
-std::size_t state_bytes(Lines parts) { return sizeof(Iteration) + fold_room(parts) * sizeof(Wide); }
+std::size_t state_bytes(Lines parts) { return sizeof(Iteration) + fold_room(parts) * sizeof(Dots); }
 
 }  // namespace
 
@@ -160,13 +185,14 @@ bool ConjugateGradients::is_hermitian(double tolerance) const {
   product_(vectors_.at(0, 0), vectors_.at(0, 2));
   product_(vectors_.at(0, 1), vectors_.at(0, 3));
   const auto dots = [&](TwoDots item) {
-    auto* room = reinterpret_cast<Wide*>(state_ + sizeof(Iteration));
+    auto* room = reinterpret_cast<Dots*>(state_ + sizeof(Iteration));
     return run_.read_back(
-        fold<Sum<Wide>>(run_, parts_of(vectors_.dtype, vectors_.shape[1]), item, room));
+        fold<Sum<Dots>>(run_, parts_of(vectors_.dtype, vectors_.shape[1]), item, room));
   };
-  const Wide crossed = dots({row(0), row(3), row(1), row(2)});
-  const Wide squares = dots({row(2), row(2), row(3), row(3)});
-  return !(std::abs(crossed.re - crossed.im) > tolerance * std::sqrt(squares.re + squares.im));
+  const Dots crossed = dots({row(0), row(3), row(1), row(2)});
+  const Dots squares = dots({row(2), row(2), row(3), row(3)});
+  return !(std::abs(crossed.first - crossed.second) >
+           tolerance * std::sqrt(squares.first + squares.second));
 }
 
 ConjugateGradients::Outcome ConjugateGradients::solve(const View& b, const View& x,
@@ -182,7 +208,7 @@ ConjugateGradients::Outcome ConjugateGradients::solve(const View& b, const View&
                         .q = q.as<double>(),
                         .diagonal = diagonal_,
                         .state = reinterpret_cast<Iteration*>(state_),
-                        .room = reinterpret_cast<Wide*>(state_ + sizeof(Iteration))};
+                        .room = reinterpret_cast<Dots*>(state_ + sizeof(Iteration))};
   descent.start(run_, b.as<double>());
   descent.take_residual(run_, tolerance);
   for (std::int64_t done = 0; done < most_iterations; ++done) {

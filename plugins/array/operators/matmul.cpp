@@ -83,7 +83,9 @@ void multiply_sparse(const Run& run, Sparse a, const Operand& b, const View& c) 
   const View out = is_direct ? c : temporary(run, working, c.shape);
   a.values = as_dense(run, a.values, working);
   product_with(run, a, c.shape[1])(as_dense(run, b.plain(run), working), out);
-  if (!is_direct) copy(run, out, c);
+  // Through int64, integers wrap instead of being clamped.
+  if (!is_direct)
+    copy(run, numeric::is_inexact(c.dtype) ? out : dense_copy(run, out, ONEPATH_INT64), c);
 }
 
 void multiply_dense(const Run& run, const MatrixProduct& product, const View& c) {

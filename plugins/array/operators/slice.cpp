@@ -53,9 +53,10 @@ Subscript subscript_in(const Call& call, std::string_view text) {
 
 std::vector<Subscript> subscripts_of(const Call& call) {
   const auto given = call.param<std::string>("index");
-  std::string_view text = pieces_of(given, '\0')[0];
-  if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
-  std::vector<std::string_view> items = pieces_of(text, ',');
+  if (given.find('[') != std::string::npos) {
+    throw Error("'index' takes no list of places, and no brackets around it");
+  }
+  std::vector<std::string_view> items = pieces_of(given, ',');
   if (items.size() > 1 && items.back().empty()) items.pop_back();
   std::vector<Subscript> subscripts;
   subscripts.reserve(items.size());

@@ -45,7 +45,8 @@ struct Solve {
                       {"auto", "lu", "cg"}),
          {.name = "tolerance",
           .type = Type::number,
-          .doc = "cg: stop when |b - a x| is this share of |b|.",
+          .doc = "cg: stop when |b - a x| is this share of |b|, also with each row divided by its "
+                 "diagonal.",
           .default_json = "1e-10",
           .minimum = 0,
           .above_minimum = true},

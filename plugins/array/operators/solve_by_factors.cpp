@@ -49,9 +49,18 @@ void require_regular(const Run& run, const LinearSystem& system, const Factors& 
                   name, 1 / worst.number, name_of(system.dtype)));
 }
 
+// One matrix is factored once, and takes all of b's stack as its columns.
+LinearSystem as_factored(LinearSystem system) {
+  if (numeric::size_of_shape(stack_shape(system.a.view.shape)) != 1) return system;
+  system.width *= static_cast<std::int64_t>(numeric::size_of_shape(system.stack));
+  system.stack = stack_shape(system.a.view.shape);
+  return system;
+}
+
 }  // namespace
 
-void plan_by_factors(const Plan& plan, const LinearSystem& system) {
+void plan_by_factors(const Plan& plan, const LinearSystem& given) {
+  const LinearSystem system = as_factored(given);
   const Shape matrices = joined(system.stack, {system.side, system.side});
   const std::size_t size = numeric::size_of_shape(matrices);
   reserve(plan, system.dtype, matrices);
@@ -66,7 +75,8 @@ void plan_by_factors(const Plan& plan, const LinearSystem& system) {
                    operations / 10e12 + side * 3e-6);
 }
 
-void solve_by_factors(const Run& run, const LinearSystem& system, const View& x) {
+void solve_by_factors(const Run& run, const LinearSystem& given, const View& x) {
+  const LinearSystem system = as_factored(given);
   const std::int64_t side = system.side;
   const View matrices = temporary(run, system.dtype, joined(system.stack, {side, side}));
   system.a.copy_to(run, matrices);
@@ -75,7 +85,9 @@ void solve_by_factors(const Run& run, const LinearSystem& system, const View& x)
 
   const View rows =
       temporary(run, system.dtype, joined(system.stack, {system.width + probe_count, side}));
-  const View solutions = rows.narrowed(system.stack.size(), 0, system.width).transposed();
+  const View solutions = rows.narrowed(system.stack.size(), 0, system.width)
+                             .reshaped(joined(given.stack, {given.width, side}))
+                             ->transposed();
   const View probes = as_stack(rows).narrowed(1, system.width, probe_count);
   const View drawn = probes.is_dense() ? probes : temporary(run, system.dtype, {probe_count, side});
   draw_normal(run, 0, 0, 1, drawn);

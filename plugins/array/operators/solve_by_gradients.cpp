@@ -1,6 +1,7 @@
 // Solves by conjugate gradients, a column of b at a time, and always in double precision.
 #include <cmath>
 
+#include "kernels/random.hpp"
 #include "operators/linear_system.hpp"
 
 namespace onepath::array {
@@ -82,6 +83,13 @@ void solve_by_gradients(const Run& run, const LinearSystem& system, const View& 
   const View solution = temporary(run, dtype, {system.side});
   const auto tolerance = run.param<double>("tolerance");
   const auto most = run.optional_param<std::int64_t>("max_iterations").value_or(10 * system.side);
+  // A singular matrix shows only if b is outside its range, as a random one is by about 1 /
+  // sqrt(n).
+  if (run.param<std::string>("method") == "auto") {
+    draw_normal(run, 0, 0, 1, column);
+    const double enough = 1e-4 / std::sqrt(static_cast<double>(system.side));
+    require_convergence(gradients.solve(column, solution, enough, 10 * system.side));
+  }
   std::int64_t iterations = 0;
   double residual = 0;
   for (std::int64_t i = 0; i < system.width; ++i) {

@@ -74,13 +74,28 @@ bool is_numbering(const Line& line) {
   return line.cells.size() > 2 && line.cells[0].empty();
 }
 
+// "|---|:--:|", as Markdown has below a header.
+bool is_rule(const Line& line) {
+  return std::ranges::all_of(line.cells, [](const std::string& cell) {
+    return cell.empty() || (cell.size() > 2 && cell.find_first_not_of("-=:") == std::string::npos);
+  });
+}
+
 bool could_be_names(const Line& line, const Pattern& pattern) {
   return is_wording(line) && pattern.spans(line) && pattern.has_stray_text(line);
 }
 
 // Of the lines before the first sound row, the one with the names. A line of units may follow it.
 // In a narrow table, or with spaces for delimiters, the upper of two is more likely a title.
-const Line* find_names(std::span<const Line> lines, const Pattern& pattern, char delimiter) {
+const Line* find_names(std::span<const Line> lines, const Pattern& pattern, char delimiter,
+                       const std::vector<std::string>& wanted) {
+  for (const Line& line : lines) {
+    const auto holds = [&](const std::string& name) {
+      return std::ranges::find(line.cells, name, name_in) != line.cells.end();
+    };
+    const bool has_all = !wanted.empty() && std::ranges::all_of(wanted, holds);
+    if (has_all && could_be_names(line, pattern)) return &line;
+  }
   const Line* names = nullptr;
   for (std::size_t place = lines.size(); place-- > 0;) {
     const Line& line = lines[place];
@@ -114,13 +129,24 @@ std::vector<std::string> doubts_about(std::span<const Line> left_out, const Line
                                       const Pattern& pattern) {
   const Line* above = nullptr;
   for (const Line& line : left_out) {
-    if (line.is_comment) continue;
     const std::size_t number = line.place.line;
+    const bool follows_names = names != nullptr && &line > names;
+    if (line.is_comment) {
+      const bool is_like_row = line.kinds.size() == pattern.width && line.count(Cell::number) > 0;
+      if (follows_names && is_like_row) return {doubt_about_comment(number)};
+      continue;
+    }
     if (line.count(Cell::number) > 0) {
       return {fmt::format("line {} holds a number, but was taken for a title", number)};
     }
-    if (names != nullptr && &line > names && !pattern.spans(line)) {
-      return {fmt::format("line {} follows the header, but was taken for a title", number)};
+    if (follows_names && !is_rule(line)) {
+      return {fmt::format("line {} follows the header, but was taken for {}", number,
+                          pattern.spans(line) ? "its units" : "a title")};
+    }
+    if (&line == names && pattern.extent > 1 && above != nullptr &&
+        above->place_of_next.line == number && could_be_names(*above, pattern)) {
+      return {
+          fmt::format("line {} was taken for the header, and the one above for a title", number)};
     }
     if (&line == names && pattern.extent == 1 && above != nullptr &&
         above->place_of_next.line == number && above->count(Cell::text) > 0) {
@@ -156,6 +182,11 @@ Preamble headed_by(const Line& header, TextPlace body) {
 
 }  // namespace
 
+std::string doubt_about_comment(std::size_t line) {
+  return fmt::format(
+      "line {} is like a row, but was taken for a comment; quote a cell that starts with #", line);
+}
+
 Preamble find_preamble(const Sample& sample, const Options& options) {
   const std::span<const Line> lines = sample.lines;
   const bool needs_header = options.header.value_or(!options.columns.empty());
@@ -170,7 +201,8 @@ Preamble find_preamble(const Sample& sample, const Options& options) {
     return is_header ? headed_by(*top, top->place_of_next) : Preamble{top->place};
   }
 
-  const Line* names = find_names({lines.begin(), sound}, pattern, sample.delimiter);
+  const Line* names =
+      find_names({lines.begin(), sound}, pattern, sample.delimiter, options.columns);
   const auto first = std::find_if_not(lines.begin(), sound, [&](const Line& line) {
     return is_title(line, pattern, names != nullptr && &line < names);
   });

@@ -11,6 +11,8 @@ struct Preamble {
   std::vector<std::string> warnings{};
 };
 
+std::string doubt_about_comment(std::size_t line);
+
 // A line that might be a faulty row counts as one, so that it is an error and not lost.
 Preamble find_preamble(const Sample& sample, const Options& options);
 

@@ -43,6 +43,14 @@ struct Outline {
   std::size_t narrowest_line = 0;
 };
 
+// Of a comment, such as "#12,3.5", or a spreadsheet's "########" or "#N/D" in a single column.
+bool is_like_row(const Cells& cells, const Outline& outline) {
+  if (cells.size() != outline.end && cells.size() != outline.fewest) return false;
+  const auto is_small = [](char letter) { return letter >= 'a' && letter <= 'z'; };
+  return std::ranges::any_of(cells, is_number) ||
+         (cells.size() == 1 && !cells[0].empty() && std::ranges::none_of(cells[0], is_small));
+}
+
 // Empty for all.
 std::vector<std::size_t> chosen_columns(const Options& options,
                                         const std::vector<std::string>& names) {
@@ -101,9 +109,13 @@ Table survey(const TextFile& text, const Options& options) {
   std::size_t filled = 0;
   std::size_t first_gap = 0;  // a line of delimiters alone
   bool has_inner_gap = false;
+  std::size_t doubted = 0;  // a comment's line
   Records records(text, preamble.body, table.delimiter);
   while (table.stretches.rows < options.max_rows && records.next()) {
-    if (records.is_comment()) continue;
+    if (records.is_comment()) {
+      if (doubted == 0 && is_like_row(records.cells(), outline)) doubted = records.place().line;
+      continue;
+    }
     if (records.is_empty()) {
       if (first_gap == 0) first_gap = records.place().line;
       continue;
@@ -114,6 +126,7 @@ Table survey(const TextFile& text, const Options& options) {
     table.stretches.add_row(records.place());
   }
 
+  if (doubted != 0) table.warnings.push_back(doubt_about_comment(doubted));
   // pandas writes a row of NaN like that.
   if (has_inner_gap) {
     table.warnings.push_back(

@@ -1,6 +1,9 @@
 #include <fmt/format.h>
 #include <onepath/sdk/cuda_status.hpp>
 
+#include <map>
+#include <mutex>
+
 #include "expr/cuda/user_code.hpp"
 #include "expr/path.hpp"
 #include "formula/jit/launch.hpp"
@@ -48,15 +51,25 @@ std::vector<std::uint64_t> argument_bytes(const Run& run, const Launch& launch,
   return bytes;
 }
 
-// The waits on both sides tell this kernel's crash from any other failure of the device.
+std::unique_lock<std::mutex> turn_on_device(const Run& run) {
+  static std::mutex of_map;
+  static std::map<int, std::mutex> turns;
+  std::unique_lock lock(of_map);
+  std::mutex& turn = turns[run.handle()->device];
+  lock.unlock();
+  return std::unique_lock(turn);
+}
+
+// The waits on both sides tell this kernel's crash from any other failure of the device. Users'
+// kernels take turns, since a crash fails all streams, and jobs share a function's attributes.
 void run_watched(const Run& run, const void* function, const Launch::Geometry& geometry,
                  std::vector<std::uint64_t> bytes) {
-  constexpr int usual_shared_bytes = 48 << 10;
+  const std::unique_lock turn = turn_on_device(run);
   const auto& [grid, block, shared_bytes] = geometry;
   const std::string request =
       fmt::format("launch {} blocks of {} threads with {} bytes of shared memory",
                   fmt::join(grid, " x "), fmt::join(block, " x "), shared_bytes);
-  if (shared_bytes > usual_shared_bytes) {
+  if (shared_bytes > 0) {
     jit::check_request(
         cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes),
         request.c_str());

@@ -26,9 +26,9 @@ bool includes_local_file(std::string_view source) {
   for (auto at = source.find(word); at != std::string_view::npos; at = source.find(word, at + 1)) {
     const std::size_t before = source.substr(0, at).find_last_not_of(" \t");
     const std::size_t after = source.find_first_not_of(" \t", at + word.size());
-    if (before < at && source[before] == '#' && after < source.size() && source[after] != '<') {
-      return true;
-    }
+    if (before >= at || source[before] != '#' || after >= source.size()) continue;
+    const std::string_view name = source.substr(after);
+    if (name[0] != '<' || name.starts_with("</") || name.starts_with("<.")) return true;
   }
   return false;
 }

@@ -3,9 +3,8 @@
 // plain   One buffer, of any shape and strides. Operators name it "data". The attribute `columns`
 //         may name the places along its last axis.
 // bundle  Several such buffers, or none, each known by its name: the members of an archive, or,
-//         with the attribute `records`, the fields of an array of records.
-// sparse  A matrix, with the attribute `sparse`, which is "csr" or "csc", and the attribute
-// `shape`.
+//         if the attribute `records` counts its axes, the fields of an array of records.
+// sparse  A matrix, with the attributes `shape` and `sparse`, which is "csr" or "csc".
 //         Its dense buffers are "indptr" and "indices", of int32, and "values", as in SciPy. The
 //         indices of a row (csr) or a column (csc) are in range and strictly ascending.
 #pragma once
