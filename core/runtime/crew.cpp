@@ -35,13 +35,17 @@ struct Crew::Work {
   std::condition_variable done{};
 };
 
+struct Crew::Idler {
+  std::atomic<bool> is_called{false};
+  std::condition_variable call{};
+};
+
 Crew::~Crew() {
   {
     const std::lock_guard lock(mutex_);
     closing_ = true;
-    ++arrivals_;
+    call_idlers(SIZE_MAX);
   }
-  arrived_.notify_all();
   if (team_.joinable()) team_.join();
 }
 
@@ -93,7 +97,15 @@ void Crew::post(Work& work) {
   };
   open_.insert(std::upper_bound(open_.begin(), open_.end(), &work, is_more_urgent), &work);
   ++arrivals_;
-  work.count == 1 ? arrived_.notify_one() : arrived_.notify_all();
+  call_idlers(work.count);
+}
+
+// The latest first: it may still be awake, and its caches hold what the job's last step left.
+void Crew::call_idlers(std::size_t count) {
+  for (; count > 0 && !idlers_.empty(); --count, idlers_.pop_back()) {
+    idlers_.back()->is_called = true;
+    idlers_.back()->call.notify_one();
+  }
 }
 
 void Crew::serve() {
@@ -110,12 +122,13 @@ void Crew::serve() {
 
 // A kernel's loops follow each other closely, and waking a thread takes longer than many of them.
 void Crew::await_work(Lock& lock) {
-  const std::uint64_t seen = arrivals_;
+  Idler self;
+  idlers_.push_back(&self);
   const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(100);
   lock.unlock();
-  while (arrivals_ == seen && std::chrono::steady_clock::now() < end) std::this_thread::yield();
+  while (!self.is_called && std::chrono::steady_clock::now() < end) std::this_thread::yield();
   lock.lock();
-  arrived_.wait(lock, [&] { return arrivals_ != seen; });
+  self.call.wait(lock, [&] { return self.is_called.load(); });
 }
 
 // Items are taken in order, so every index below a failed one has been started.

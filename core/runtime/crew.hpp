@@ -32,10 +32,12 @@ class Crew {
 
  private:
   struct Work;
+  struct Idler;
   using Lock = std::unique_lock<std::mutex>;
 
   void complete(Work& work);
   void post(Work& work);
+  void call_idlers(std::size_t count);
   void serve();
   void await_work(Lock& lock);
   template <class GoOn>
@@ -44,8 +46,8 @@ class Crew {
   const Backend& cpu_;
   const int threads_;
   std::mutex mutex_;
-  std::condition_variable arrived_;
-  std::vector<Work*> open_;  // with items that nobody has taken, the most urgent first
+  std::vector<Idler*> idlers_;  // the latest last
+  std::vector<Work*> open_;     // with items that nobody has taken, the most urgent first
   std::atomic<std::uint64_t> arrivals_{0};
   bool closing_ = false;
   std::thread team_;  // started on first use
