@@ -21,7 +21,8 @@ Path folder_in(const char* variable) {
 std::vector<Path> places_of(const std::string& file) {
   if (const Path only = folder_in("ONEPATH_CUDA_LIBRARIES"); !only.empty()) return {only / file};
   std::vector<Path> places{file};
-  for (const Path& kit : {folder_in("CUDA_HOME"), folder_in("CUDA_PATH"), Path("/usr/local/cuda")}) {
+  for (const Path& kit :
+       {folder_in("CUDA_HOME"), folder_in("CUDA_PATH"), Path("/usr/local/cuda")}) {
     if (!kit.empty()) places.push_back(kit / "lib64" / file);
   }
   return places;

@@ -21,8 +21,8 @@ struct LinearSystem {
 };
 
 // `x` has the shape (stack..., side, width), and is not empty.
-void plan_by_factors(const Plan& plan, const LinearSystem& system);
-void solve_by_factors(const Run& run, const LinearSystem& system, const View& x);
+void plan_by_factors(const Plan& plan, const LinearSystem& given);
+void solve_by_factors(const Run& run, const LinearSystem& given, const View& x);
 
 void plan_by_gradients(const Plan& plan, const LinearSystem& system);
 void solve_by_gradients(const Run& run, const LinearSystem& system, const View& x);
