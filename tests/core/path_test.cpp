@@ -87,7 +87,8 @@ TEST_CASE_FIXTURE(WithToy,
 TEST_CASE_FIXTURE(WithToy, "a library's start-up counts once, however many steps use it") {
   const std::string step = R"({"op": "test.costly", "seconds": 1.2, "startup": 0.5})";
   CHECK(transform(step).backend == "cpu");
-  CHECK(transform(step + ", " + step).reason == Containing{"estimated 1500 ms on toy"});
+  const std::string twice = step + ", " + step;
+  CHECK(transform(twice).reason == Containing{"estimated 1500 ms on toy"});
 }
 
 TEST_CASE_FIXTURE(WithToy, "a device that does not open is passed over, unless it was named") {
