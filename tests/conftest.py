@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from arrays import Sheet
+from clouds import Site
 from onepath_bench.onepath import Onepath
 from programs import EXECUTABLE, onepath
 from workbench import Workbench
@@ -28,6 +29,11 @@ def synthetic_tile(tmp_path_factory: pytest.TempPathFactory) -> Path:
 @pytest.fixture
 def sheet(tmp_path, backend):
     return Sheet(tmp_path, backend)
+
+
+@pytest.fixture
+def site(tmp_path, backend):
+    return Site(tmp_path, backend)
 
 
 @pytest.fixture

@@ -2,8 +2,6 @@ onepath_add_plugin(points
   CPU_SOURCES
     features/features.cpp
     features/kernel_cpu.cpp
-    io/read.cpp
-    io/write.cpp
     render/render.cpp
     render/top_view.cpp
     sample/sample.cpp
@@ -13,7 +11,7 @@ onepath_add_plugin(points
     features/resident_kernel.cu)
 
 target_include_directories(points_cpu PRIVATE .)
-target_link_libraries(points_cpu PRIVATE onepath_las onepath_png onepath_simd)
+target_link_libraries(points_cpu PRIVATE onepath_png onepath_simd)
 # Neither changes a result. They let loops with square roots and choices vectorize.
 target_compile_options(points_cpu PRIVATE -fno-math-errno -fno-trapping-math)
 

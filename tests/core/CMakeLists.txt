@@ -2,7 +2,7 @@ onepath_add_suite(core GPU
   SOURCES batch_test.cpp path_test.cpp pipeline_test.cpp registry_test.cpp replay_test.cpp
     sweep_test.cpp
   LIBRARIES test_engine)
-add_dependencies(test_core points_cpu)
+add_dependencies(test_core point_io_cpu points_cpu)
 
 # All that has jobs run side by side. tools/check-races builds only this.
 onepath_add_suite(batches GPU

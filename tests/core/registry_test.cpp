@@ -73,7 +73,7 @@ TEST_CASE("a library that cannot be used is left out whole, with the reason") {
   CHECK(problem_with(registry, "bad_declaration.cpu.so") ==
         Containing{"'broken.other' is a writer, and must have"});
   CHECK_FALSE(registry.operators().contains("broken.sound"));
-  CHECK(registry.operator_named("points.read").file().filename() == "points.cpu.so");
+  CHECK(registry.operator_named("points.read").file().filename() == "point_io.cpu.so");
 }
 
 TEST_CASE("a plugin's other half does not pass for its missing CPU half") {

@@ -19,4 +19,4 @@ onepath_add_suite(points GPU
     tuned_kernels_test.cpp
   LIBRARIES onepath_core onepath_las onepath_simd PNG::PNG)
 target_include_directories(test_points PRIVATE "${points}")
-add_dependencies(test_points reference_cpu points_cpu cpu_backend sim_backend)
+add_dependencies(test_points reference_cpu point_io_cpu points_cpu cpu_backend sim_backend)

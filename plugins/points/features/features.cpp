@@ -41,10 +41,7 @@ Declaration Features::declare() {
                   .default_json = default_features(),
                   .list = true,
                   .choices = {feature_names.begin(), feature_names.end()}},
-                 {.name = "allow_degrees",
-                  .type = Type::boolean,
-                  .doc = "Measure distances even if x and y are in degrees.",
-                  .default_json = "false"}},
+                 allow_degrees_param()},
       // Only the last bit of a cube root or a logarithm can differ between the paths.
       .tolerance = 2e-7};
 }

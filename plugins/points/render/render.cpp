@@ -1,11 +1,11 @@
 // points.render
+#include <onepath/sdk/point_columns.hpp>
+
 #include <array>
 #include <cmath>
 #include <functional>
 
-#include "io/las_cloud.hpp"
 #include "png/encoder.hpp"
-#include "render/column.hpp"
 #include "render/top_view.hpp"
 
 namespace onepath::points {

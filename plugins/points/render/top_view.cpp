@@ -1,10 +1,11 @@
 #include "render/top_view.hpp"
 
+#include <onepath/sdk/point_columns.hpp>
+
 #include <atomic>
 #include <cmath>
 #include <functional>
 
-#include "render/column.hpp"
 
 namespace onepath::points {
 namespace {

@@ -60,11 +60,7 @@ inline Metric metric_of(const Value& cloud) {
 
 // In a plan: asks for the coordinates, and refuses a cloud in which distances mean nothing.
 inline void plan_to_measure(const Value& cloud, bool allow_degrees) {
-  if (cloud.attribute<bool>("degrees").value_or(false) && !allow_degrees) {
-    throw Error(
-        "x and y are in degrees, so distances would be wrong; reproject the file, or set "
-        "\"allow_degrees\": true");
-  }
+  refuse_degrees(cloud, allow_degrees);
   for (const char* axis : {"x", "y", "z"}) {
     const Buffer column = cloud.read(axis);
     if (column.dtype() != ONEPATH_INT32 || column.size() != count(cloud)) {

@@ -118,6 +118,24 @@ typedef struct onepath_host {
   /* In a plan: what the first use of a library costs on that flavour, once for a process. */
   onepath_status (*estimate_startup)(onepath_call* call, const char* flavour, const char* library,
                                      double seconds);
+
+  /* In a plan: the kernel reads `buffer` only to fill `result`, which the step has added to
+   * `output`. If no later step reads that, it has no data, and `buffer` is not loaded for it. */
+  onepath_status (*read_for)(onepath_call* call, const onepath_value* input, const char* buffer,
+                             onepath_value* output, const char* result);
+
+  /* Readers: the file that this step reads in each job of the batch, in the jobs' order, before
+   * sharding and skipping. NULL past the last. `*is_run` says whether this run has that job. */
+  const char* (*batch_file)(const onepath_call* call, size_t index, int32_t* is_run);
+  /* As `state`, but one object for each key and batch, which jobs use side by side. Plans may ask
+   * for it too. */
+  onepath_status (*batch_state)(onepath_call* call, const char* key,
+                                onepath_status (*create)(onepath_call* call, void** object),
+                                onepath_release* release, void** object);
+
+  /* In the kernel of a writer whose call `has_parts`: the temporary file to fill for the part of
+   * that name. It lasts until the call ends. */
+  onepath_status (*open_part)(onepath_call* call, const char* name, const char** path);
 } onepath_host;
 
 #endif

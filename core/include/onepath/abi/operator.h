@@ -23,6 +23,8 @@ typedef struct onepath_call {
   uint64_t seed;
   /* How many steps the call does: its own, which is the last stage, and those that it absorbed. */
   size_t stage_count;
+  /* A writer's path holds "{part}". Then `path` is empty, and `open_part` gives each file. */
+  int32_t has_parts;
 } onepath_call;
 
 typedef onepath_status onepath_call_function(onepath_call* call);
@@ -79,7 +81,14 @@ enum {
   ONEPATH_OPERATOR_RUNS_USER_CODE = 4,
   /* Its kernel changes the description of an output (sizes, attributes, attachments), so the next
    * step is planned only when the kernel has returned. Readers may always do so. */
-  ONEPATH_OPERATOR_DYNAMIC_OUTPUTS = 8
+  ONEPATH_OPERATOR_DYNAMIC_OUTPUTS = 8,
+  ONEPATH_OPERATOR_WRITES_PARTS = 16, /* a writer whose path may hold "{part}" */
+  /* Two operators give `where` to every step on their kind of value. The one that selects has that
+   * parameter, and runs before the step. If the step gives the same kind, the one that rejoins runs
+   * after it, and takes the step's input, the selection and the step's result. */
+  ONEPATH_OPERATOR_SELECTS = 32,
+  ONEPATH_OPERATOR_REJOINS = 64,
+  ONEPATH_OPERATOR_REFUSES_WHERE = 128 /* it can only work on the whole of a value */
 };
 
 typedef onepath_status onepath_range_sink(void* context, const onepath_range* ranges, size_t count);

@@ -48,6 +48,11 @@ class Stage {
   std::size_t index_;
 };
 
+struct BatchFile {
+  std::filesystem::path path;
+  bool is_run;  // its job is neither skipped nor another shard's
+};
+
 class Call {
  public:
   explicit Call(onepath_call* call) : call_(call) {}
@@ -91,7 +96,38 @@ class Call {
   // Readers: how many points, pixels or elements there are.
   void count_items(std::uint64_t items) const { check(host->count_items(call_, items)); }
 
+  // Readers: what this step reads in each job of the batch, before sharding and skipping.
+  std::vector<BatchFile> batch_files() const {
+    std::vector<BatchFile> files;
+    std::int32_t is_run = 0;
+    while (const char* file = host->batch_file(call_, files.size(), &is_run)) {
+      files.push_back({file, is_run != 0});
+    }
+    return files;
+  }
+
+  // The batch's one T, made by T(call) on first use. Jobs use it side by side, and the key must
+  // imply the type.
+  template <class T>
+  T& batch_state(const char* key) const {
+    return kept<T, Call>(host->batch_state, key);
+  }
+
+  bool has_parts() const { return call_->has_parts != 0; }  // a writer's path holds "{part}"
+
   onepath_call* handle() const { return call_; }
+
+ protected:
+  template <class T, class Context>
+  T& kept(decltype(onepath_host::state) find, const char* key) const {
+    const auto create = [](onepath_call* call, void** object) {
+      return guarded([&] { *object = std::make_unique<T>(Context(call)).release(); });
+    };
+    void* object = nullptr;
+    check(find(
+        call_, key, create, [](void* made) { delete static_cast<T*>(made); }, &object));
+    return *static_cast<T*>(object);
+  }
 
  private:
   onepath_call* call_;
@@ -198,13 +234,14 @@ class Run : public Call {
   // This stream's one T, made by T(run) on first use. The key must imply the type.
   template <class T>
   T& state(const char* key) const {
-    const auto create = [](onepath_call* call, void** object) {
-      return guarded([&] { *object = std::make_unique<T>(Run(call)).release(); });
-    };
-    void* object = nullptr;
-    check(host->state(
-        handle(), key, create, [](void* made) { delete static_cast<T*>(made); }, &object));
-    return *static_cast<T*>(object);
+    return kept<T, Run>(host->state, key);
+  }
+
+  // Writers with parts: the file to fill for the part of that name.
+  std::filesystem::path open_part(const std::string& name) const {
+    const char* file = nullptr;
+    check(host->open_part(handle(), name.c_str(), &file));
+    return file;
   }
 
   // Throws if the job was cancelled. Safe inside parallel_for.

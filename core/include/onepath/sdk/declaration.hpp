@@ -23,6 +23,14 @@ enum class Role : std::int32_t {
   writer = ONEPATH_ROLE_WRITER,
 };
 
+// An operator's part in `where`.
+enum class Where : std::uint32_t {
+  allowed = 0,
+  selects = ONEPATH_OPERATOR_SELECTS,
+  rejoins = ONEPATH_OPERATOR_REJOINS,
+  refused = ONEPATH_OPERATOR_REFUSES_WHERE,
+};
+
 struct Param {
   std::string name;
   Type type;
@@ -58,6 +66,8 @@ struct Declaration {
   bool capture_safe = false;
   bool runs_user_code = false;
   bool dynamic_outputs = false;
+  bool writes_parts = false;
+  Where where = Where::allowed;
   double tolerance = 0;
   std::vector<std::string> extensions{};
   std::string default_path{};

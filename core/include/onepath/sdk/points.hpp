@@ -1,10 +1,21 @@
 // The `points` kind: a table with one row for each point.
 //
-// Each buffer is a column, except those whose name starts with '@', which belong to a file format.
-// The columns x, y and z are always there. A column's value is raw * scale + offset, by its
-// attributes of those names. The value's attribute `degrees` says that x and y are angles.
+// Each buffer is a column, except those whose name starts with '@'. The columns x, y and z are
+// always there. A column's value is raw * scale + offset, by its attributes of those names.
+//
+// The labels below have a row for each point too. Any other buffer whose name starts with '@'
+// belongs to a file format, and keeps the rows that it was read with.
+//
+// The value's attributes, each of which may be absent:
+//   crs, epsg, wkt  The CRS: its name, the code of its horizontal part, and its definition.
+//   degrees         x and y are angles.
+//   extent          The tile's own ground, which rasters cover: least x, y and z, then greatest.
+//                   Dropping points leaves it as it is.
+//   reach           Least x and y, then greatest, within which no point of a neighbouring tile is
+//                   missing. A side is infinite if none is missing beyond it.
 #pragma once
 
+#include <onepath/sdk/declaration.hpp>
 #include <onepath/sdk/value.hpp>
 
 #include <algorithm>
@@ -13,6 +24,13 @@
 namespace onepath::points {
 
 inline constexpr const char* kind = "points";
+
+// uint32: each point's row in the file format's buffers. Without it, that is the point's own row.
+inline constexpr const char* source_rows_label = "@source_rows";
+// uint8: 1 for a point of a neighbouring tile, which takes part in every step but is not written.
+inline constexpr const char* borrowed_label = "@borrowed";
+// int64, one or more for each point: the numbers that name the part that it is written to.
+inline constexpr const char* part_label = "@part";
 
 inline std::size_t count(const Value& cloud) { return cloud["x"].size(); }
 inline double scale(const Buffer& column) { return column.attribute<double>("scale").value_or(1); }
@@ -24,6 +42,30 @@ inline std::vector<std::string> column_names(const Value& cloud) {
   std::vector<std::string> names = cloud.buffer_names();
   std::erase_if(names, [](const std::string& name) { return name.starts_with('@'); });
   return names;
+}
+
+// The columns and the labels.
+inline std::vector<std::string> row_buffer_names(const Value& cloud) {
+  std::vector<std::string> names = column_names(cloud);
+  for (const char* label : {source_rows_label, borrowed_label, part_label}) {
+    if (cloud.has(label)) names.emplace_back(label);
+  }
+  return names;
+}
+
+// In a plan: refuses a cloud in which distances mean nothing.
+inline void refuse_degrees(const Value& cloud, bool allow_degrees) {
+  if (allow_degrees || !cloud.attribute<bool>("degrees").value_or(false)) return;
+  throw Error(
+      "x and y are in degrees, so distances would be wrong; reproject with \"crs\" on points.read, "
+      "or set \"allow_degrees\": true");
+}
+
+inline Param allow_degrees_param() {
+  return {.name = "allow_degrees",
+          .type = Type::boolean,
+          .doc = "Measure distances even if x and y are in degrees.",
+          .default_json = "false"};
 }
 
 // The column that a user means: any letter case will do, and an exact match wins.

@@ -107,7 +107,9 @@ class ModuleTables {
     op.flags = flag(declared.deterministic, ONEPATH_OPERATOR_DETERMINISTIC) |
                flag(declared.capture_safe, ONEPATH_OPERATOR_CAPTURE_SAFE) |
                flag(declared.runs_user_code, ONEPATH_OPERATOR_RUNS_USER_CODE) |
-               flag(declared.dynamic_outputs, ONEPATH_OPERATOR_DYNAMIC_OUTPUTS);
+               flag(declared.dynamic_outputs, ONEPATH_OPERATOR_DYNAMIC_OUTPUTS) |
+               flag(declared.writes_parts, ONEPATH_OPERATOR_WRITES_PARTS) |
+               static_cast<std::uint32_t>(declared.where);
     op.inputs = ports(declared.inputs);
     op.outputs = ports(declared.outputs);
     op.params = params(declared.params);

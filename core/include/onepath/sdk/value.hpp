@@ -26,13 +26,15 @@ class Buffer {
     shape_.assign(raw.shape, raw.shape + raw.rank);
     strides_.assign(raw.strides, raw.strides + raw.rank);
     data_ = raw.data;
+    identity_ = raw.identity;
     if (raw.window != nullptr) window_ = *raw.window;
   }
 
   const std::string& name() const { return name_; }
   onepath_dtype dtype() const { return dtype_; }
   const Shape& shape() const { return shape_; }
-  const Shape& strides() const { return strides_; }  // in bytes
+  const Shape& strides() const { return strides_; }     // in bytes
+  std::uint64_t identity() const { return identity_; }  // equal where storage is shared
 
   // The part of its grid that is here: all of it, unless the job is tiled.
   Region window() const {
@@ -81,6 +83,7 @@ class Buffer {
   Shape shape_;
   Shape strides_;
   void* data_;
+  std::uint64_t identity_;
   std::optional<Region> window_;
 };
 
@@ -142,6 +145,22 @@ class Output : public Value {
                            static_cast<std::int32_t>(shape.size()), shape.data()));
   }
 
+  // With the type, the attributes and all but the first axis of `source[buffer]`.
+  void add_like(const std::string& name, const Value& source, const std::string& buffer,
+                std::int64_t rows) const {
+    const Buffer model = source[buffer];
+    Shape shape = model.shape();
+    shape.at(0) = rows;
+    add(name, model.dtype(), shape);
+    copy_attributes(name, source, buffer);
+  }
+
+  // In a plan: says that the kernel reads `input[buffer]` only to fill `name`. Unless a later step
+  // reads that, it has no data.
+  void fill_from(const std::string& name, const Value& input, const std::string& buffer) const {
+    check(host->read_for(call(), input.handle(), buffer.c_str(), output_, name.c_str()));
+  }
+
   // Shares the storage of `source[buffer]`. The strides and the offset are in bytes.
   void add_view(const std::string& name, const Value& source, const std::string& buffer,
                 const Shape& shape, const Shape& strides, std::int64_t offset = 0) const {
@@ -172,6 +191,20 @@ class Output : public Value {
   template <class T>
   void set_attribute(const std::string& buffer, const char* name, const T& value) const {
     set(buffer.c_str(), name, value);
+  }
+
+  // `source` must be another value.
+  void copy_attributes(const std::string& name, const Value& source,
+                       const std::string& buffer) const {
+    std::size_t index = 0;
+    while (const char* key = host->attribute_name(source.handle(), buffer.c_str(), index++)) {
+      check(host->set_attribute(call(), output_, name.c_str(), key,
+                                host->attribute(source.handle(), buffer.c_str(), key)));
+    }
+  }
+
+  void remove_attribute(const std::string& buffer, const char* name) const {
+    check(host->set_attribute(call(), output_, buffer.c_str(), name, nullptr));
   }
 
   void remove_attribute(const char* name) const {

@@ -1,7 +1,7 @@
 // points.read
 #include <onepath/sdk/points.hpp>
 
-#include "io/las_cloud.hpp"
+#include "point_io/las_cloud.hpp"
 #include "las/reader.hpp"
 
 namespace onepath::points {

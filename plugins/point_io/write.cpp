@@ -1,7 +1,7 @@
 // points.write
 #include <onepath/sdk/points.hpp>
 
-#include "io/las_cloud.hpp"
+#include "point_io/las_cloud.hpp"
 #include "las/writer.hpp"
 
 namespace onepath::points {
