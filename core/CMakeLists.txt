@@ -51,8 +51,10 @@ add_library(onepath_core STATIC
   job/job_log.cpp
   job/job_plan.cpp
   job/kernel_queue.cpp
+  job/parts.cpp
   job/pass.cpp
   job/path_choice.cpp
+  job/roster.cpp
   job/staged_file.cpp
   job/tiled_job.cpp
   job/tiler.cpp

@@ -6,6 +6,7 @@
 #include "batch/jobs.hpp"
 #include "errors.hpp"
 #include "job/executor.hpp"
+#include "pipeline/path_template.hpp"
 #include "profile/named_range.hpp"
 
 namespace onepath::core {
@@ -166,11 +167,12 @@ void Batch::run(Observer& observer) {
   std::set<std::filesystem::path> folders;
   for (const Job& job : jobs) {
     for (const auto& file : files_of(pipeline, job, Role::writer))
-      folders.insert(file.parent_path());
+      folders.insert(before_part(file).parent_path());
   }
   std::for_each(folders.begin(), folders.end(), remove_abandoned_files);
   records.assign(keeps_records ? jobs.size() : 0, {});
   Dispatcher(*this, observer).run();
+  for (const Job& job : jobs) job.roster->forget_state();
 }
 
 }  // namespace onepath::core

@@ -8,16 +8,12 @@
 
 #include "batch/inputs.hpp"
 #include "errors.hpp"
+#include "job/parts.hpp"
 #include "pipeline/path_template.hpp"
 
 namespace onepath::core {
 namespace fs = std::filesystem;
 namespace {
-
-bool is_taken(const fs::path& path) {
-  std::error_code unknown;
-  return fs::exists(fs::symlink_status(path, unknown));
-}
 
 class PathMaker {
  public:
@@ -35,7 +31,9 @@ class PathMaker {
 
   Job job_for(const Input& input) const {
     const FileNames names = names_of(input);
-    Job job{.input = input.file, .relative_path = fs::path(input.reldir) / names.name};
+    Job job{.input = input.file,
+            .relative_path = fs::path(input.reldir) / names.name,
+            .roster = roster_};
     const std::optional<Pipeline> drawn = pipeline_.drawn_for(job.relative_path);
     job.files.reserve(pipeline_.steps.size());
     for (const Step& step : drawn ? drawn->steps : pipeline_.steps) {
@@ -59,7 +57,8 @@ class PathMaker {
     const std::string extension = registry_.extension_of(out_);
     const auto& operators = registry_.operators();
     std::error_code unknown;
-    return writers == 1 && !fs::is_directory(out_, unknown) &&
+    return writers == 1 && std::ranges::none_of(steps, &Step::has_parts) &&
+           !fs::is_directory(out_, unknown) &&
            std::any_of(operators.begin(), operators.end(),
                        [&](const auto& entry) { return entry.second.handles(extension); });
   }
@@ -83,14 +82,16 @@ class PathMaker {
   }
 
   // "{name}" keeps the input's format if the writer has it, or else takes the nearest that it has.
+  // A refinement such as .copc.laz must be asked for.
   std::string own_name(const Operator& writer, const FileNames& names) const {
     const std::string extension = registry_.extension_of(names.name);
-    if (writer.handles(extension)) return names.name;
     const std::string last = extension.substr(extension.rfind('.') + 1);
-    return names.stem + "." + (writer.handles(last) ? last : writer.extensions.front());
+    if (last != extension && writer.handles(last)) return names.stem + "." + last;
+    return writer.handles(extension) ? names.name : names.stem + "." + writer.extensions.front();
   }
 
-  fs::path output_path(const Step& step, const FileNames& names) const {
+  fs::path output_path(const Step& step, FileNames names) const {
+    names.keeps_part = step.has_parts;
     fs::path path = out_;
     if (!out_is_file_) {
       const std::string name = *step.path == "{name}"
@@ -115,22 +116,16 @@ class PathMaker {
   const Pipeline& pipeline_;
   const fs::path& out_;
   bool out_is_file_;
+  const std::shared_ptr<Roster> roster_ = std::make_shared<Roster>();
 };
-
-// One spelling for all the paths that lead to a file.
-fs::path real_path(const fs::path& path) {
-  std::error_code failure;
-  const fs::path real = fs::weakly_canonical(fs::absolute(path, failure), failure);
-  return failure ? path : real;
-}
 
 void check_collisions(const Pipeline& pipeline, const std::vector<Job>& jobs,
                       const BatchRequest& request) {
-  std::map<std::string, std::string> users;
+  Roster& roster = *jobs[0].roster;
   const auto claim = [&](const fs::path& path, const std::string& user) {
-    const auto [earlier, is_new] = users.emplace(real_path(path), user);
-    if (is_new) return;
-    if (earlier->second == user && pipeline.passes.size() > 1) {
+    const std::string* earlier = roster.claim(path, user);
+    if (earlier == nullptr) return;
+    if (*earlier == user && pipeline.passes.size() > 1) {
       throw UsageError(
           fmt::format("{} would be written more than once; give each value a path of its own, with "
                       "each swept name, or "
@@ -138,12 +133,12 @@ void check_collisions(const Pipeline& pipeline, const std::vector<Job>& jobs,
                       path.string()));
     }
     throw UsageError(fmt::format("{} is both {} and {}; choose another path for the output",
-                                 path.string(), earlier->second, user));
+                                 path.string(), *earlier, user));
   };
-  if (!pipeline.file.empty()) users.emplace(real_path(pipeline.file), "the pipeline");
+  if (!pipeline.file.empty()) roster.claim(pipeline.file, "the pipeline");
   for (const Job& job : jobs) {
     for (const fs::path& file : files_of(pipeline, job, Role::reader))
-      users.emplace(real_path(file), "an input");
+      roster.claim(file, "an input");
   }
   for (const Job& job : jobs) {
     const std::string user = job.input.empty() ? "an output" : "an output of " + job.input;
@@ -162,8 +157,13 @@ void check_shared_inputs(const Pipeline& pipeline, const Job& job) {
   }
 }
 
-void handle_existing(const Pipeline& pipeline, Job& job, IfExists if_exists) {
-  const std::vector<fs::path> outputs = files_of(pipeline, job, Role::writer);
+// Whether all of a job's parts exist cannot be known without running it, so it is never skipped.
+void handle_existing(const Pipeline& pipeline, Job& job, IfExists if_exists, PartFinder& parts) {
+  std::vector<fs::path> outputs = files_of(pipeline, job, Role::writer);
+  for (std::size_t step = 0; step < job.files.size() && if_exists == IfExists::refuse; ++step) {
+    if (!pipeline.steps[step].has_parts) continue;
+    if (const auto found = parts.find(job.files[step])) outputs.push_back(*found);
+  }
   const auto first = std::find_if(outputs.begin(), outputs.end(), is_taken);
   if (first == outputs.end()) return;
   if (if_exists == IfExists::refuse) {
@@ -205,11 +205,18 @@ std::vector<Job> make_jobs(const Registry& registry, const Pipeline& pipeline,
   check_collisions(pipeline, all, request);  // across shards too
   check_shared_inputs(pipeline, all[0]);
 
+  Roster& roster = *all[0].roster;
+  roster.may_replace_outputs = request.if_exists != IfExists::refuse;
+  const std::vector<std::size_t> readers = pipeline.steps_of(Role::reader);
+  const auto steps_read = static_cast<std::ptrdiff_t>(readers.empty() ? 0 : readers.back() + 1);
+  PartFinder parts;
   std::vector<Job> mine;
   mine.reserve(all.size() / request.shards + 1);
   for (std::size_t j = 0; j < all.size(); ++j) {
+    roster.entries.push_back({{all[j].files.begin(), all[j].files.begin() + steps_read}});
     if (j % request.shards != request.shard) continue;
-    handle_existing(pipeline, mine.emplace_back(std::move(all[j])), request.if_exists);
+    handle_existing(pipeline, mine.emplace_back(std::move(all[j])), request.if_exists, parts);
+    roster.entries.back().is_run = !mine.back().skip;
   }
   return mine;
 }

@@ -52,12 +52,11 @@ bool Call::absorbs_others(const Step& step) {
   return answer != 0;
 }
 
-Call::Call(const JobContext& context, std::size_t index, Values input_values,
-           std::optional<onepath_region> window)
+Call::Call(const JobContext& context, std::size_t index, Values input_values, const Terms& terms)
     : Call(context.pipeline.steps[index]) {
   context_ = &context;
   index_ = index;
-  window_ = window;
+  window_ = terms.window;
   inputs_ = std::move(input_values);
   for (const auto& value : inputs_) handles_.push_back(value.get());
   for (const Port& port : step_.op->outputs) {
@@ -69,7 +68,8 @@ Call::Call(const JobContext& context, std::size_t index, Values input_values,
   output_count = planned_->outputs.size();
   outputs = handles_.data() + input_count;
 
-  path_ = context.job.files[index];
+  has_parts = step_.has_parts ? 1 : 0;
+  if (!step_.has_parts) path_ = context.job.files[index];
   if (const std::string& file = context.job.files[step_.partner.value_or(index)]; !file.empty()) {
     extension_ = context.runtime.registry().extension_of(file);
   }
@@ -78,6 +78,34 @@ Call::Call(const JobContext& context, std::size_t index, Values input_values,
   threads = context.runtime.settings().threads;
   seed = context.pipeline.seed_of(step_, context.job.relative_path);
   invoke([this] { return step_.op->table().plan(this); });
+  drop_replaced();
+  if (terms.needed) settle_fillings(*terms.needed);
+}
+
+void Call::drop_replaced() {
+  std::set<const Storage*> kept;
+  for (const auto& output : planned_->outputs) {
+    for (const Buffer& buffer : output->buffers) kept.insert(buffer.storage.get());
+  }
+  std::erase_if(planned_->writes, [&](const auto& storage) {
+    if (kept.contains(storage.get())) return false;
+    storage->host.reset();
+    return true;
+  });
+  for (Filling& filling : planned_->fillings) {
+    const Buffer* now = planned_->outputs[filling.key.first]->find(filling.key.second);
+    filling.result = now == nullptr ? nullptr : now->storage;
+  }
+}
+
+void Call::settle_fillings(const std::set<Filling::Key>& needed) {
+  for (const Filling& filling : planned_->fillings) {
+    if (needed.contains(filling.key)) {
+      planned_->reads.push_back(filling.source);
+    } else {
+      std::erase(planned_->writes, filling.result);
+    }
+  }
 }
 
 void Call::invoke(const std::function<onepath_status()>& function) const {
@@ -216,9 +244,26 @@ void Call::add_buffer(Value& output, Buffer buffer) {
   if (window_) buffer.narrow_to(*window_);
   buffer.storage->is_shared = step_.is_shared;
   buffer.storage->name = buffer.name;
-  if (workspace_ != nullptr) workspace_->allocate(*buffer.storage);
+  if (workspace_ != nullptr) {
+    const Buffer* planned = output.find(buffer.name);
+    const bool is_unneeded =
+        step_.role() == Role::reader && planned != nullptr && planned->storage->host == nullptr;
+    if (!is_unneeded) workspace_->allocate(*buffer.storage);
+  }
   planned_->writes.push_back(buffer.storage);
   output.put(std::move(buffer));
+}
+
+void Call::read_for(const Buffer& source, onepath_value* output, const std::string& result) {
+  const std::shared_ptr<Storage>& storage = editable(output).at(result).storage;
+  if (!contains(planned_->writes, storage)) throw Error("the step has not added '" + result + "'");
+  const auto number = std::find(outputs, outputs + output_count, output) - outputs;
+  plan_in_progress().fillings.push_back({{number, result}, storage, source.storage});
+}
+
+const char* Call::open_part(const std::string& name) const {
+  if (parts_ == nullptr) throw Error("only the kernel of a writer whose path has {part} has parts");
+  return parts_->open(name);
 }
 
 void Call::adopt_buffer(Value& output, Buffer buffer, void* data,

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <map>
+#include <set>
 
+#include "job/parts.hpp"
 #include "job/workspace.hpp"
 #include "profile/wait_meter.hpp"
 
@@ -16,11 +18,28 @@ struct Chunking {
   std::optional<Derivation> index;
 };
 
+// As onepath_host::read_for says.
+struct Filling {
+  using Key = std::pair<std::size_t, std::string>;  // an output, and one of its buffers
+
+  Key key;
+  std::shared_ptr<Storage> result;
+  std::shared_ptr<Storage> source;
+};
+
+// What a job has settled for one step's plans.
+struct Terms {
+  std::optional<onepath_region> window{};  // only that part of each buffer that it adds is there
+  // The fillings that later steps need. Until that is known, none reads its source.
+  std::optional<std::set<Filling::Key>> needed{};
+};
+
 // What a step's plan described and asked for.
 struct Planned {
   Values outputs;
   StorageList reads;
   StorageList writes;
+  std::vector<Filling> fillings;
   std::vector<Derivation> derivations;
   std::size_t scratch_bytes = 0;
   std::optional<Chunking> chunking;
@@ -39,9 +58,7 @@ class Call : public onepath_call {
   static const char* companion_of(const Step& step);  // null if it has none
   static bool absorbs_others(const Step& step);
 
-  // With a `window`, only that part of each buffer that it adds is there.
-  Call(const JobContext& context, std::size_t index, Values input_values,
-       std::optional<onepath_region> window = std::nullopt);
+  Call(const JobContext& context, std::size_t index, Values input_values, const Terms& terms = {});
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
 
@@ -56,6 +73,9 @@ class Call : public onepath_call {
   // passed the kernel. A writer fills `file`.
   void bind(Workspace& workspace, Stream& queue, std::span<std::byte> arena,
             const std::filesystem::path& file = {});
+  void bind_parts(StagedParts& parts) { parts_ = &parts; }
+  // After a reader's kernel: frees the buffers that it has replaced.
+  void drop_replaced();
 
   // Queues the kernel of one step, for one job or, with the operator's `run_many`, for several.
   static void launch(std::span<Call* const> calls);
@@ -78,6 +98,8 @@ class Call : public onepath_call {
   Value& editable(onepath_value* output);
   void add_buffer(Value& output, Buffer buffer);
   void adopt_buffer(Value& output, Buffer buffer, void* data, const std::shared_ptr<void>& owner);
+  void read_for(const Buffer& source, onepath_value* output, const std::string& result);
+  const char* open_part(const std::string& name) const;
   void reserve_scratch(std::size_t bytes);
   void* scratch(std::size_t bytes);
   void read_back(const onepath_copy& copy);
@@ -93,6 +115,7 @@ class Call : public onepath_call {
   explicit Call(const Step& step);
 
   void invoke(const std::function<onepath_status()>& function) const;
+  void settle_fillings(const std::set<Filling::Key>& needed);
   void add_accesses(std::vector<onepath_access>& accesses) const;
   void run_kernel();
   WaitMeter* wait_meter() const;
@@ -110,6 +133,7 @@ class Call : public onepath_call {
 
   Workspace* workspace_ = nullptr;  // null while planning
   Stream* queue_ = nullptr;
+  StagedParts* parts_ = nullptr;
   std::span<std::byte> arena_;
   std::vector<onepath_call*> company_;  // of a launch that this one leads, itself included
   std::vector<std::pair<Event, Event>> pauses_;

@@ -21,6 +21,17 @@ void Executor::run(const Path& proposed, const std::function<void(const Path&)>&
       recover_from(error);
     }
   }
+  commit();
+}
+
+void Executor::commit() {
+  for (auto& entry : parts_) {
+    std::vector<std::filesystem::path> paths;
+    charge_to_writer(context_, entry.first, [&] { paths = entry.second.commit(); });
+    context_.log.edit([&](JobRecord& record) {
+      record.outputs.insert(record.outputs.end(), paths.begin(), paths.end());
+    });
+  }
   for (auto& entry : files_) {
     StagedFile& file = entry.second;
     charge_to_writer(context_, entry.first, [&] { file.commit(); });
@@ -40,6 +51,7 @@ void Executor::read() {
         if (is_shared || contains(needed, storage)) storage->host = pool.take(storage->bytes);
       }
       run_on_host(call);
+      call.drop_replaced();
       name_origins(context_, call);
       return call.planned();
     };
@@ -61,6 +73,7 @@ void Executor::run_on_host(Call& call, const std::filesystem::path& file) {
 
 void Executor::start_over() {
   files_.clear();
+  parts_.clear();
   context_.log.restart();
   plan_.plan_again(Role::compute);
   plan_.plan_again(Role::writer);
@@ -182,7 +195,11 @@ void Executor::write(const Pass& pass) {
       std::filesystem::path temporary;
       if (const std::string& file = context_.job.files[step]; !file.empty()) {
         charge_to_writer(context_, step, [&] {
-          temporary = files_.try_emplace(step, file).first->second.temporary_path();
+          if (context_.pipeline.steps[step].has_parts) {
+            plan_.call(step).bind_parts(parts_.try_emplace(step, context_.job, step).first->second);
+          } else {
+            temporary = files_.try_emplace(step, file).first->second.temporary_path();
+          }
         });
       }
       run_on_host(plan_.call(step), temporary);

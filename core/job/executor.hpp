@@ -23,6 +23,7 @@ class Executor {
  private:
   void read();
   void run_on_host(Call& call, const std::filesystem::path& file = {});
+  void commit();
   void attempt();
   void recover_from(const Error& error);
   bool can_try_in_less_memory(Fleet& fleet);
@@ -37,6 +38,7 @@ class Executor {
   SharedInputs& shared_inputs_;
   Convoy& convoy_;
   std::map<std::size_t, StagedFile> files_;  // by writer
+  std::map<std::size_t, StagedParts> parts_;
 
   Path path_{};
   std::size_t memory_budget_ = SIZE_MAX;

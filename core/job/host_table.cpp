@@ -243,6 +243,36 @@ void allow_tiles(onepath_call* call) { own(call).plan_in_progress().allows_tiles
 
 void note_upload(onepath_call* call, std::uint64_t bytes) { own(call).note_upload(bytes); }
 
+void read_for(onepath_call* call, const Value* input, const char* buffer, Value* output,
+              const char* result) {
+  own(call).read_for(input->at(buffer), output, result);
+}
+
+const char* batch_file(const onepath_call* call, std::size_t index, std::int32_t* is_run) {
+  const char* file = nullptr;
+  guarded([&] {
+    const std::vector<Roster::Entry>& entries = own(call).context().job.roster->entries;
+    if (own(call).step().role() != Role::reader || index >= entries.size()) return;
+    *is_run = entries[index].is_run ? 1 : 0;
+    file = entries[index].files[own(call).index()].c_str();
+  });
+  return file;
+}
+
+void batch_state(onepath_call* call, const char* key,
+                 onepath_status (*create)(onepath_call*, void**), onepath_release* release,
+                 void** object) {
+  own(call).refuse_if_replayable("keep state");
+  *object = own(call).context().job.roster->state(key, [&] {
+    check(create(call, object));
+    return owning(*object, release);
+  });
+}
+
+void open_part(onepath_call* call, const char* name, const char** path) {
+  *path = own(call).open_part(name);
+}
+
 const onepath_host table{
     .struct_size = sizeof table,
     .abi_version = ONEPATH_ABI_VERSION,
@@ -283,6 +313,10 @@ const onepath_host table{
     .stage_param = stage_param,
     .stage_input = stage_input,
     .estimate_startup = guarded_function<estimate_startup>,
+    .read_for = guarded_function<read_for>,
+    .batch_file = batch_file,
+    .batch_state = guarded_function<batch_state>,
+    .open_part = guarded_function<open_part>,
 };
 
 }  // namespace

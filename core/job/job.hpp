@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "job/roster.hpp"
 #include "pipeline/pipeline.hpp"
 #include "profile/timeline.hpp"
 
@@ -21,6 +22,7 @@ struct Job {
   std::vector<std::string> files;  // for each step: what it reads or writes, or empty
   std::string relative_path;       // of the input within its folder; random values follow from it
   bool skip = false;               // all of its outputs exist
+  std::shared_ptr<Roster> roster = std::make_shared<Roster>();  // of its batch
 };
 
 // A format that a reader or a writer would take less time over.

@@ -3,12 +3,35 @@
 namespace onepath::core {
 
 JobPlan::JobPlan(const JobContext& context)
-    : context_(&context), planned_(pipeline().steps.size()), calls_(planned_.size()) {
+    : context_(&context),
+      planned_(pipeline().steps.size()),
+      calls_(planned_.size()),
+      terms_(planned_.size()) {
   for (std::size_t step = 0; step < calls_.size(); ++step) plan_again(step);
+  const auto has_fillings = [](const auto& planned) { return !planned->fillings.empty(); };
+  if (std::any_of(planned_.begin(), planned_.end(), has_fillings)) settle_fillings();
+}
+
+// From the last step back: what is needed to fill a needed buffer is needed too.
+void JobPlan::settle_fillings() {
+  std::set<std::shared_ptr<Storage>> read;
+  for (std::size_t step = planned_.size(); step-- > 0;) {
+    std::set<Filling::Key>& needed = terms_[step].needed.emplace();
+    for (const Filling& filling : planned_[step]->fillings) {
+      if (!read.contains(filling.result)) continue;
+      needed.insert(filling.key);
+      read.insert(filling.source);
+    }
+    read.insert(planned_[step]->reads.begin(), planned_[step]->reads.end());
+  }
+  plan_again(Role::compute);
+  plan_again(Role::writer);
 }
 
 JobPlan::JobPlan(const JobContext& context, const JobPlan& other)
-    : context_(&context), planned_(other.planned_), calls_(planned_.size()) {}
+    : context_(&context), planned_(other.planned_), calls_(planned_.size()), terms_(other.terms_) {
+  for (Terms& terms : terms_) terms.window.reset();
+}
 
 Values JobPlan::inputs_of(std::size_t step) const {
   Values inputs;
@@ -19,9 +42,7 @@ Values JobPlan::inputs_of(std::size_t step) const {
 }
 
 Call& JobPlan::plan_again(std::size_t step) {
-  std::optional<onepath_region> window;
-  if (windows_.contains(step)) window = windows_.at(step);
-  calls_[step] = std::make_unique<Call>(*context_, step, inputs_of(step), window);
+  calls_[step] = std::make_unique<Call>(*context_, step, inputs_of(step), terms_[step]);
   planned_[step] = calls_[step]->planned();
   return *calls_[step];
 }

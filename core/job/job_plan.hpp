@@ -24,7 +24,7 @@ class JobPlan {
   void plan_again(Role role);
 
   // From now on, the step is planned for only that part of what it adds.
-  void set_window(std::size_t step, const onepath_region& window) { windows_[step] = window; }
+  void set_window(std::size_t step, const onepath_region& window) { terms_[step].window = window; }
 
   // Takes a step's outputs from elsewhere, or drops them.
   void replace(std::size_t step, std::shared_ptr<const Planned> planned);
@@ -32,10 +32,12 @@ class JobPlan {
   std::uint64_t items() const;
 
  private:
+  void settle_fillings();
+
   const JobContext* context_;
   std::vector<std::shared_ptr<const Planned>> planned_;
   std::vector<std::unique_ptr<Call>> calls_;
-  std::map<std::size_t, onepath_region> windows_;
+  std::vector<Terms> terms_;
 };
 
 }  // namespace onepath::core

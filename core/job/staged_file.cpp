@@ -17,10 +17,6 @@ namespace {
 constexpr std::string_view prefix = ".onepath-";
 constexpr std::string_view suffix = ".tmp";
 
-[[noreturn]] void cannot_write(const fs::path& path, const std::error_code& cause) {
-  throw Error(fmt::format("cannot write {}: {}", path.string(), cause.message()));
-}
-
 // False if another run took the file for abandoned before it was locked. Where the file system has
 // no locks, no run can take one, and so none removes anything.
 bool lock(int descriptor) {
@@ -31,25 +27,59 @@ bool lock(int descriptor) {
   return fstat(descriptor, &status) != 0 || status.st_nlink > 0;
 }
 
-}  // namespace
-
-StagedFile::StagedFile(fs::path path) : path_(std::move(path)) {
-  // Found only by the rename, this would leave the job's earlier outputs behind.
-  if (std::error_code unknown; fs::is_directory(fs::symlink_status(path_, unknown))) {
-    cannot_write(path_, std::make_error_code(std::errc::is_a_directory));
-  }
+// Gives the locked descriptor of a new `temporary` in `folder`, which `create` makes and opens.
+int make_temporary(const fs::path& folder, const fs::path& output, fs::path& temporary,
+                   int (*create)(const char*)) {
   std::error_code failure;
-  if (path_.has_parent_path()) fs::create_directories(path_.parent_path(), failure);
-  if (failure) cannot_write(path_, failure);
+  if (!folder.empty()) fs::create_directories(folder, failure);
+  if (failure) cannot_write(output, failure);
   std::random_device random;
   while (true) {
-    temporary_ =
-        path_.parent_path() / fmt::format("{}{:08x}{:08x}{}", prefix, random(), random(), suffix);
-    descriptor_ = open(temporary_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor_ < 0) cannot_write(path_, {errno, std::generic_category()});
-    if (lock(descriptor_)) return;
-    close(descriptor_);
+    temporary = folder / fmt::format("{}{:08x}{:08x}{}", prefix, random(), random(), suffix);
+    const int descriptor = create(temporary.c_str());
+    if (descriptor < 0) cannot_write(output, {errno, std::generic_category()});
+    if (lock(descriptor)) return descriptor;
+    close(descriptor);
   }
+}
+
+int open_folder(const char* path) {
+  return open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+}
+
+}  // namespace
+
+bool is_taken(const fs::path& path) {
+  std::error_code unknown;
+  return fs::exists(fs::symlink_status(path, unknown));
+}
+
+void refuse_folder(const fs::path& output) {
+  if (std::error_code unknown; fs::is_directory(fs::symlink_status(output, unknown))) {
+    cannot_write(output, std::make_error_code(std::errc::is_a_directory));
+  }
+}
+
+void cannot_write(const fs::path& path, const std::error_code& cause) {
+  throw Error(fmt::format("cannot write {}: {}", path.string(), cause.message()));
+}
+
+StagingFolder::StagingFolder(const fs::path& parent)
+    : descriptor_(make_temporary(parent, parent, path_, [](const char* path) {
+        return mkdir(path, 0777) == 0 ? open_folder(path) : -1;
+      })) {}
+
+StagingFolder::~StagingFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+  close(descriptor_);
+}
+
+StagedFile::StagedFile(fs::path path) : path_(std::move(path)) {
+  refuse_folder(path_);
+  descriptor_ = make_temporary(path_.parent_path(), path_, temporary_, [](const char* name) {
+    return open(name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  });
 }
 
 StagedFile::~StagedFile() {
@@ -69,9 +99,11 @@ void remove_abandoned_files(const fs::path& folder) {
   for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, no_folder)) {
     const std::string name = entry.path().filename();
     if (!name.starts_with(prefix) || !name.ends_with(suffix)) continue;
-    const int descriptor = open(entry.path().c_str(), O_RDWR | O_NOFOLLOW | O_CLOEXEC);
+    int descriptor = open(entry.path().c_str(), O_RDWR | O_NOFOLLOW | O_CLOEXEC);
+    if (descriptor < 0) descriptor = open_folder(entry.path().c_str());
     if (descriptor < 0) continue;
-    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) unlink(entry.path().c_str());
+    std::error_code ignored;
+    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) fs::remove_all(entry.path(), ignored);
     close(descriptor);
   }
 }

@@ -23,6 +23,26 @@ class StagedFile {
   int descriptor_ = -1;
 };
 
+// The same for many files, which share one lock: a temporary folder, removed with all that is left.
+class StagingFolder {
+ public:
+  explicit StagingFolder(const std::filesystem::path& parent);
+  StagingFolder(const StagingFolder&) = delete;
+  StagingFolder& operator=(const StagingFolder&) = delete;
+  ~StagingFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+  int descriptor_;
+};
+
+bool is_taken(const std::filesystem::path& path);
+// Found only by the rename, a folder in an output's place would leave the job's others behind.
+void refuse_folder(const std::filesystem::path& output);
+[[noreturn]] void cannot_write(const std::filesystem::path& path, const std::error_code& cause);
+
 // Removes the temporary files in `folder` that no live run holds.
 void remove_abandoned_files(const std::filesystem::path& folder);
 

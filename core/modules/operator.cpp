@@ -46,6 +46,9 @@ Param read_param(const onepath_param& theirs) {
           .file = has(ONEPATH_PARAM_FILE)};
 }
 
+constexpr std::uint32_t where_flags =
+    ONEPATH_OPERATOR_SELECTS | ONEPATH_OPERATOR_REJOINS | ONEPATH_OPERATOR_REFUSES_WHERE;
+
 Declaration read_declaration(const onepath_operator& table) {
   const auto has = [&](std::uint32_t flag) { return (table.flags & flag) != 0; };
   Declaration declared{.name = text(table.name),
@@ -57,6 +60,8 @@ Declaration read_declaration(const onepath_operator& table) {
                        .capture_safe = has(ONEPATH_OPERATOR_CAPTURE_SAFE),
                        .runs_user_code = has(ONEPATH_OPERATOR_RUNS_USER_CODE),
                        .dynamic_outputs = has(ONEPATH_OPERATOR_DYNAMIC_OUTPUTS),
+                       .writes_parts = has(ONEPATH_OPERATOR_WRITES_PARTS),
+                       .where = static_cast<Where>(table.flags & where_flags),
                        .tolerance = table.tolerance,
                        .extensions = texts(table.extensions),
                        .default_path = text(table.default_path)};
@@ -70,6 +75,11 @@ bool is_bare_extension(std::string_view extension) {
   const auto is_capital = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
   return !extension.empty() && extension.front() != '.' &&
          std::none_of(extension.begin(), extension.end(), is_capital);
+}
+
+bool declares_where(const Declaration& op) {
+  return std::any_of(op.params.begin(), op.params.end(),
+                     [](const Param& param) { return param.name == "where"; });
 }
 
 }  // namespace
@@ -147,6 +157,13 @@ void Operator::validate() const {
          "absorbs others, and must be a compute step with one output");
   demand((table_.order_rows == nullptr) == (table_.reach == nullptr),
          "must have both order_rows and reach, or neither");
+  const auto takes = [this](std::size_t count) {
+    return role == Role::compute && inputs.size() == count && outputs.size() == 1;
+  };
+  demand(where != Where::selects || (takes(1) && declares_where(*this)),
+         "selects, and must be a compute step with one input, one output and 'where'");
+  demand(where != Where::rejoins || takes(3),
+         "rejoins, and must be a compute step with three inputs and one output");
   for (std::size_t i = 1; i < inputs.size(); ++i) {
     demand(!inputs[i - 1].repeated, "repeats an input that is not its last");
     demand(!inputs[i - 1].optional || inputs[i].optional,
@@ -173,6 +190,23 @@ void Operator::validate() const {
            fmt::format("excludes '{}', which it does not declare", param.excludes));
   }
   static_cast<void>(kernel(host_flavour));  // the CPU path must always be open
+}
+
+const std::string* Operator::subject_kind() const {
+  if (role == Role::reader) return &outputs[0].kind;
+  return inputs.empty() || inputs[0].optional ? nullptr : &inputs[0].kind;
+}
+
+void Operator::borrow_where() {
+  if (where != Where::allowed || declares_where(*this) || outputs.size() > 1) return;
+  borrows_where = true;
+  params.push_back(
+      {.name = "where",
+       .type = Type::string,
+       .doc = role == Role::compute
+                  ? "A formula. Points that fail it take no part, and stay as they are."
+                  : "A formula. Points that fail it are left out.",
+       .formula = true});
 }
 
 bool Operator::handles(std::string_view extension) const {

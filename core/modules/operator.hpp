@@ -59,6 +59,12 @@ class Operator : public Declaration {
   bool handles(std::string_view extension) const;
   bool recognizes(std::span<const std::uint8_t> head) const;
 
+  // Gives it the parameter `where`, which other operators carry out, if it can have that.
+  void borrow_where();
+  const std::string* subject_kind() const;  // that `where` would apply to; empty for any
+
+  bool borrows_where = false;
+
  private:
   void validate() const;
 

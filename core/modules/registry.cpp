@@ -46,6 +46,21 @@ Registry::Registry(const std::vector<fs::path>& plugin_folders) {
     }
     load_folder(folder);
   }
+  offer_where();
+}
+
+void Registry::offer_where() {
+  for (auto& [name, op] : operators_) {
+    const std::string* kind = op.subject_kind();
+    if (kind != nullptr && operator_that(Where::selects, *kind) != nullptr) op.borrow_where();
+  }
+}
+
+const Operator* Registry::operator_that(Where part, const std::string& kind) const {
+  for (const auto& [name, op] : operators_) {
+    if (op.where == part && (kind.empty() || op.inputs[0].kind == kind)) return &op;
+  }
+  return nullptr;
 }
 
 void Registry::load_folder(const fs::path& folder) {
@@ -139,7 +154,7 @@ const Operator& Registry::reader_for(const fs::path& file) const {
   for (const auto& [name, op] : operators_) {
     if (op.role != Role::reader) continue;
     if (op.recognizes(head)) return op;
-    if (op.handles(extension)) by_extension = &op;
+    if (by_extension == nullptr && op.handles(extension)) by_extension = &op;
     known.insert(known.end(), op.extensions.begin(), op.extensions.end());
   }
   if (by_extension != nullptr) return *by_extension;

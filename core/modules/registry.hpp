@@ -32,6 +32,8 @@ class Registry {
   const Operator& operator_named(const std::string& name) const;  // throws UsageError
   Backend& backend_named(const std::string& name) const;          // throws BackendUnavailable
 
+  const Operator* operator_that(Where part, const std::string& kind) const;  // null if none does
+
   // Its memory and threads serve readers and writers on every path.
   Backend& host_backend() const { return backend_named("cpu"); }
 
@@ -44,6 +46,7 @@ class Registry {
  private:
   void load_folder(const std::filesystem::path& folder);
   void load(const std::filesystem::path& file);
+  void offer_where();
 
   std::map<std::string, Operator> operators_;
   std::map<std::string, std::unique_ptr<Backend>> backends_;

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "errors.hpp"
 #include "pipeline/nearest_name.hpp"
@@ -65,12 +67,43 @@ Json built_in(const FileNames& names) {
           {"reldir", names.reldir}, {"part", ""}};  // a whole output has no key
 }
 
+std::size_t find_part(const std::string& path) {
+  const std::size_t start = std::min(path.find("{part}"), path.find("{part:"));
+  return path.find('}', start) == std::string::npos ? std::string::npos : start;
+}
+
 }  // namespace
 
 std::string expand_path(std::string_view pattern, const FileNames& names, const Json& params) {
   Json values = params;
   values.update(built_in(names));
-  return with_fields(pattern, [&](std::string_view field) { return expand_field(field, values); });
+  return with_fields(pattern, [&](std::string_view field) {
+    if (!names.keeps_part || field.substr(0, field.find(':')) != "part")
+      return expand_field(field, values);
+    expand_field(field, {{"part", 0}});  // its format must suit a number
+    return fmt::format("{{{}}}", field);
+  });
+}
+
+std::string with_part(std::string path, const std::string& name) {
+  for (std::size_t start = find_part(path); start != std::string::npos; start = find_part(path)) {
+    const std::size_t size = path.find('}', start) - start + 1;
+    std::vector<std::string> words;
+    std::istringstream stream(name);
+    for (std::string text; std::getline(stream, text, '_');) {
+      std::int64_t number = 0;
+      const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
+      const bool is_number = fault == std::errc() && end == text.data() + text.size();
+      words.push_back(is_number ? expand_field(path.substr(start + 1, size - 2), {{"part", number}})
+                                : text);
+    }
+    path.replace(start, size, fmt::to_string(fmt::join(words, "_")));
+  }
+  return path;
+}
+
+std::filesystem::path before_part(const std::string& path) {
+  return path.substr(0, find_part(path));
 }
 
 std::set<std::string> placeholders_in(std::string_view pattern) {

@@ -45,6 +45,32 @@ void add_with_companion(Step step, Pipeline& pipeline, Pass& pass) {
   add(std::move(is_reader ? companion : step), pipeline, pass);
 }
 
+// The steps that `where` stands for go around the step. Later ones take the last of them.
+void add_with_where(Step step, Pipeline& pipeline, Pass& pass) {
+  if (step.selector == nullptr) return add_with_companion(std::move(step), pipeline, pass);
+  const auto last = [&pipeline] { return Source{pipeline.steps.size() - 1, 0}; };
+  Step selection{.id = step.id,
+                 .op = step.selector,
+                 .params = step.params,
+                 .values = step.values,
+                 .written_at = step.written_at,
+                 .input_names = {step.input_names.empty() ? "" : step.input_names[0]},
+                 .served = step.op};
+  if (step.role() == Role::reader) {
+    add_with_companion(std::move(step), pipeline, pass);
+    selection.inputs = {last()};
+    return add(std::move(selection), pipeline, pass);
+  }
+  selection.inputs = {step.inputs[0]};
+  Step rejoining = selection;
+  rejoining.op = step.rejoiner;
+  add(std::move(selection), pipeline, pass);
+  rejoining.inputs.push_back(step.inputs[0] = last());
+  add_with_companion(std::move(step), pipeline, pass);
+  rejoining.inputs.push_back(last());
+  if (rejoining.op != nullptr) add(std::move(rejoining), pipeline, pass);
+}
+
 void mark_spent(Pipeline& pipeline) {
   std::vector<std::size_t> last_pass(pipeline.steps.size());
   for (std::size_t pass = 0; pass < pipeline.passes.size(); ++pass) {
@@ -119,7 +145,7 @@ struct Pipeline::Recipe {
           source.step =
               places[source.step].at(variables.first_like(combination, axes[source.step]));
         }
-        add_with_companion(std::move(step), pipeline, pass);
+        add_with_where(std::move(step), pipeline, pass);
         places[index][combination] = pipeline.steps.size() - 1;
       }
       if (!pass.computes.empty() || !pass.writers.empty()) pipeline.passes.push_back(pass);
@@ -139,7 +165,8 @@ struct Pipeline::Recipe {
 };
 
 std::string Step::label() const {
-  std::string label = id.empty() ? op->name : fmt::format("{} '{}'", op->name, id);
+  std::string label = served == nullptr ? op->name : "the 'where' of " + served->name;
+  if (!id.empty()) label += fmt::format(" '{}'", id);
   if (!values) return label;
   std::vector<std::string> pairs;
   for (const auto& entry : values->items()) {

@@ -40,6 +40,10 @@ struct Step {
   std::vector<std::string> input_names;  // "id", "id.output", or empty
   bool absorbs = false;                  // it can do the work of earlier steps of its operator
   std::vector<Stage> stages;             // if it does: those, and then itself
+  bool has_parts = false;                // a writer that fills in "{part}"
+  const Operator* selector = nullptr;    // of a step with `where`
+  const Operator* rejoiner = nullptr;    // of such a step that gives the kind that it takes
+  const Operator* served = nullptr;      // of those two: that step's operator
 
   Role role() const { return op->role; }
   bool reads_job_input() const { return role() == Role::reader && op->has_file() && !path; }

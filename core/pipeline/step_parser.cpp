@@ -16,6 +16,14 @@ std::string string_at(const Json& value, const Pointer& place) {
   return value.get<std::string>();
 }
 
+Json from_folder(const std::filesystem::path& folder, Json paths) {
+  if (paths.is_string()) return folder / paths.get<std::string>();
+  if (paths.is_array()) {
+    for (Json& path : paths) path = from_folder(folder, path);
+  }
+  return paths;
+}
+
 template <class Named>
 std::vector<std::string> names_of(const std::vector<Named>& list) {
   std::vector<std::string> names(list.size());
@@ -56,7 +64,11 @@ void StepParser::add(const Json& json, const Json& values) {
 }
 
 void StepParser::complete(Step& step) const {
+  if (step.op->where == Where::rejoins) {
+    throw UsageError(step.op->name + " is put in by 'where', and is no step of its own");
+  }
   Call::check_parameters(step);
+  complete_where(step);
   step.absorbs = Call::absorbs_others(step);
   const char* name = Call::companion_of(step);
   if (name == nullptr) return;
@@ -65,6 +77,22 @@ void StepParser::complete(Step& step) const {
     throw UsageError(op.name + " is no compute step with one input and one output");
   }
   step.companion = &op;
+}
+
+void StepParser::complete_where(Step& step) const {
+  const Operator& op = *step.op;
+  if (!op.borrows_where || step.params.find("where") == nullptr) return;
+  const bool is_reader = op.role == Role::reader;
+  const std::string& kind = is_reader ? op.outputs[0].kind : kind_of(step.inputs.at(0));
+  const bool gives_it_back = op.role == Role::compute && !op.outputs.empty() &&
+                             (op.outputs[0].kind.empty() || op.outputs[0].kind == kind);
+  step.selector = registry_.operator_that(Where::selects, kind);
+  step.rejoiner = gives_it_back ? registry_.operator_that(Where::rejoins, kind) : nullptr;
+  if (step.selector == nullptr || (gives_it_back && step.rejoiner == nullptr)) {
+    throw UsageError(fmt::format("'where' does not apply to the kind '{}'", kind));
+  }
+  Call::check_parameters(
+      {.id = step.id, .op = step.selector, .params = step.params, .served = &op});
 }
 
 std::string StepParser::parse_id(const Json& json, const Pointer& place) const {
@@ -103,7 +131,7 @@ std::set<std::string> StepParser::parse_params(Step& step, std::size_t index,
       at(place / param.name, [&] {
         Json value = param.formula ? bound_formula(json[param.name], values, used, step.params)
                                    : substituted(json[param.name], values, used);
-        if (param.file && value.is_string()) value = folder_ / value.get<std::string>();
+        if (param.file) value = from_folder(folder_, std::move(value));
         step.params.set(param.name, parse_parameter(param, value));
       });
     } else if (param.required) {
@@ -114,16 +142,20 @@ std::set<std::string> StepParser::parse_params(Step& step, std::size_t index,
   }
   if (const onepath_datum* path = step.params.find("path"); path != nullptr && op.has_file()) {
     step.path = *static_cast<const char* const*>(path->items);
-    at(place / "path", [&] { check_path(op, *step.path, values); });
+    at(place / "path", [&] {
+      step.has_parts = op.writes_parts && placeholders_in(*step.path).contains("part");
+      check_path(step, values);
+    });
     used.merge(placeholders_in(*step.path));
   }
   return used;
 }
 
 // What depends on a job's input is checked when the jobs are made.
-void StepParser::check_path(const Operator& op, const std::string& pattern,
-                            const Json& values) const {
-  const std::string path = expand_path(pattern, {"a", "a", "a", "a", "a"}, values);
+void StepParser::check_path(const Step& step, const Json& values) const {
+  const Operator& op = *step.op;
+  const std::string& pattern = *step.path;
+  const std::string path = expand_path(pattern, {"a", "a", "a", "a", "a", step.has_parts}, values);
   if (op.role != Role::writer) return;
   const std::string extension = registry_.extension_of(path);
   const bool is_spelt_out = !extension.empty() && extension == registry_.extension_of(pattern);

@@ -29,10 +29,11 @@ class StepParser {
  private:
   void add(const Json& json, const Json& values);
   void complete(Step& step) const;  // asks the operator what follows from the parameters
+  void complete_where(Step& step) const;
   std::string parse_id(const Json& json, const Json::json_pointer& place) const;
   std::optional<std::size_t> step_with_id(const std::string& id) const;
   std::set<std::string> parse_params(Step& step, std::size_t index, const Json& values) const;
-  void check_path(const Operator& op, const std::string& pattern, const Json& values) const;
+  void check_path(const Step& step, const Json& values) const;
   Source output_of(std::size_t index, const std::optional<std::string>& port) const;
   Source resolve(const std::string& reference) const;
   const std::string& kind_of(Source source) const;

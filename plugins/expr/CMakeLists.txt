@@ -3,6 +3,7 @@ add_library(expr_operators OBJECT
   array_result.cpp
   column_result.cpp
   expr.cpp
+  filter.cpp
   image_result.cpp
   kernel.cpp
   launch.cpp
@@ -15,7 +16,8 @@ target_compile_definitions(expr_operators PRIVATE
 target_compile_options(expr_operators PRIVATE -O1)
 onepath_unify_sources(expr_operators)
 
-onepath_add_plugin(expr CPU_SOURCES cpu_path.cpp CUDA_SOURCES cuda/cuda_path.cpp)
+onepath_add_plugin(expr
+  SOURCES rows.cpp CPU_SOURCES cpu_path.cpp CUDA_SOURCES cuda/cuda_path.cpp)
 target_link_libraries(expr_cpu PRIVATE expr_operators)
 
 if(TARGET expr_cuda)

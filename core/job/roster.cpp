@@ -1,0 +1,33 @@
+#include "job/roster.hpp"
+
+namespace onepath::core {
+namespace {
+
+// One spelling for all the paths that lead to a file.
+std::filesystem::path real_path(const std::filesystem::path& path) {
+  std::error_code failure;
+  const auto real = weakly_canonical(absolute(path, failure), failure);
+  return failure ? path : real;
+}
+
+}  // namespace
+
+const std::string* Roster::claim(const std::filesystem::path& file, const std::string& user) {
+  const std::filesystem::path real = real_path(file);
+  const std::lock_guard lock(mutex_);
+  const auto [earlier, is_new] = users_.emplace(real, user);
+  return is_new ? nullptr : &earlier->second;
+}
+
+void* Roster::state(const std::string& key, const std::function<std::shared_ptr<void>()>& create) {
+  const std::lock_guard lock(mutex_);
+  if (!states_.contains(key)) states_.emplace(key, create());
+  return states_.at(key).get();
+}
+
+void Roster::forget_state() {
+  const std::lock_guard lock(mutex_);
+  states_.clear();
+}
+
+}  // namespace onepath::core

@@ -1,0 +1,39 @@
+// What the jobs of one batch know of each other, and keep for each other.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+namespace onepath::core {
+
+// Thread-safe, once the jobs have been made.
+class Roster {
+ public:
+  // A job of any shard.
+  struct Entry {
+    std::vector<std::string> files;  // for each step up to the last reader: what it reads
+    bool is_run = false;
+  };
+
+  // Notes who uses a file, and gives whoever did before.
+  const std::string* claim(const std::filesystem::path& file, const std::string& user);
+
+  // The one object of that key, which `create` gives at first.
+  void* state(const std::string& key, const std::function<std::shared_ptr<void>()>& create);
+  void forget_state();
+
+  std::vector<Entry> entries;
+  bool may_replace_outputs = false;
+
+ private:
+  std::recursive_mutex mutex_;  // one object may be made from another
+  std::map<std::string, std::string> users_;
+  std::map<std::string, std::shared_ptr<void>> states_;
+};
+
+}  // namespace onepath::core
