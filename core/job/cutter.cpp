@@ -1,5 +1,7 @@
 #include "job/cutter.hpp"
 
+#include <onepath/sdk/datum.hpp>
+
 #include <set>
 
 #include "errors.hpp"
@@ -71,6 +73,7 @@ JobPlan Table::plan_for(const JobContext& context, const JobPlan& whole, Steps c
   const auto reader = std::make_shared<Planned>(whole[source.step]);
   std::shared_ptr<Value>& value = reader->outputs[source.output];
   value = std::make_shared<Value>(*value);
+  with_datum(true, [&](const onepath_datum& yes) { value->attributes.set("chunk", yes); });
   for (Buffer& buffer : value->buffers) {
     if (!is_cut(buffer)) continue;
     std::vector<std::int64_t> shape = buffer.shape;

@@ -198,7 +198,12 @@ const std::string* Operator::subject_kind() const {
 }
 
 void Operator::borrow_where() {
-  if (where != Where::allowed || declares_where(*this) || outputs.size() > 1) return;
+  if (where != Where::allowed || declares_where(*this)) return;
+  const auto is_subject = [this](const Port& port) {
+    return port.kind.empty() || port.kind == *subject_kind();
+  };
+  // Only a step's one output can be selected from, or rejoined.
+  if (outputs.size() > 1 && std::any_of(outputs.begin(), outputs.end(), is_subject)) return;
   borrows_where = true;
   params.push_back(
       {.name = "where",

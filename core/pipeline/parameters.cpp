@@ -89,7 +89,7 @@ std::string expectation(const Param& param) {
 std::string declaration_fault(const Param& param) {
   if (param.type < Type::boolean || param.type > Type::json) return "its type is unknown";
   if (!param.choices.empty() && param.type != Type::string) return "only a string can have choices";
-  if (param.file && (param.type != Type::string || param.list)) return "a file must be one string";
+  if (param.file && param.type != Type::string) return "only a string can name a file";
   if (param.default_json.empty()) return {};
   if (!Json::accept(param.default_json)) return "its default is not JSON";
   try {

@@ -30,6 +30,7 @@ from onepath_bench.suites import (
     image_files,
     nsight,
     profiler,
+    survey,
 )
 
 SUITES = {
@@ -37,6 +38,7 @@ SUITES = {
     "cuda": cuda,
     "files": files,
     "hard": hard,
+    "survey": survey,
     "ablation": ablation,
     "batch": batch,
     "auto": auto,

@@ -1,5 +1,6 @@
 """Writes the inputs: a real block repeated on a grid, and the clouds that slow a search down."""
 
+import struct
 from collections.abc import Iterator, Sequence
 from itertools import product
 from pathlib import Path
@@ -24,6 +25,19 @@ def repeat_block(parts: Sequence[Path], columns: int, rows: int, path: Path) -> 
             moved["X"] += column * width
             moved["Y"] += row * height
             writer.write_points(laspy.PackedPointRecord(moved, header.point_format))
+
+
+def lay_out_copies(tile: Path, side: int, folder: Path) -> None:
+    """A square of tiles, edge to edge. Only the offsets and bounds in their headers differ."""
+    content = bytearray(tile.read_bytes())
+    place, fields = 155, struct.Struct("<7d")
+    x, y, z, east, west, north, south = fields.unpack_from(content, place)
+    folder.mkdir()
+    for row, column in product(range(side), repeat=2):
+        dx, dy = column * round(east - west), row * round(north - south)
+        moved = x + dx, y + dy, z, east + dx, west + dx, north + dy, south + dy
+        fields.pack_into(content, place, *moved)
+        (folder / f"{row}_{column}{tile.suffix}").write_bytes(content)
 
 
 def _ground(count: int, density: float) -> Floats:

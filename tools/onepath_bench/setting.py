@@ -31,31 +31,39 @@ class Setting:
         return "sim" if os.environ.get("ONEPATH_SIM") else "cuda"
 
     @cached_property
+    def tile_file(self) -> tuple[Path, str]:
+        """With its description."""
+        return (self.tile_path, self.tile_path.name) if self.tile_path else self._make_tile(7, 6)
+
+    @cached_property
+    def peer_tile_file(self) -> tuple[Path, str]:
+        """For the peers that would take minutes on the tile."""
+        if self.peer_tile_path:
+            return self.peer_tile_path, self.peer_tile_path.name
+        return self.tile_file if self.tile_path else self._make_tile(2, 2)
+
+    @cached_property
     def tile(self) -> Cloud:
-        if self.tile_path:
-            return Cloud(self.tile_path, self.tile_path.name)
-        return self._make_tile(7, 6)
+        return Cloud(*self.tile_file)
 
     @cached_property
     def peer_tile(self) -> Cloud:
-        """For the peers that would take minutes on the tile."""
-        if self.peer_tile_path:
-            return Cloud(self.peer_tile_path, self.peer_tile_path.name)
-        return self.tile if self.tile_path else self._make_tile(2, 2)
+        is_same = self.tile_path and not self.peer_tile_path
+        return self.tile if is_same else Cloud(*self.peer_tile_file)
 
     @cached_property
     def photo(self) -> Photo:
         return Photo.make(self.onepath, self.scratch, self.photo_width)
 
-    def _make_tile(self, columns: int, rows: int) -> Cloud:
+    def _make_tile(self, columns: int, rows: int) -> tuple[Path, str]:
         path = self.scratch / f"tile-{columns}x{rows}.laz"
         data = os.environ.get("ONEPATH_TEST_DATA")
         if not data:
             self.onepath.sample(path, columns * rows * SAMPLE_BLOCK_POINTS)
-            return Cloud(path, "A synthetic tile from `onepath sample points`")
+            return path, "A synthetic tile from `onepath sample points`"
         folder = Path(data, "points", "ign-block")
         parts = sorted(folder.glob("*.laz"))
         if not parts:
             raise BenchError(f"{folder} has no LAZ files; correct or unset ONEPATH_TEST_DATA")
         repeat_block(parts, columns, rows, path)
-        return Cloud(path, f"The IGN LiDAR HD block, replicated {columns} x {rows}")
+        return path, f"The IGN LiDAR HD block, replicated {columns} x {rows}"

@@ -20,12 +20,9 @@ def version() -> str | None:
     return words[words.index("pdal") + 1]
 
 
-def run(cloud: Cloud, threads: int, scratch: Path, onepath: answers.Columns) -> Cost:
-    """Its cost, provided that its features equal onepath's."""
-    pipeline, output = scratch / "pdal.json", scratch / "pdal.laz"
-    knn = answers.K - 1  # it adds the point itself
-    stages = [
-        {"type": "readers.las", "filename": str(cloud.path), "threads": threads},
+def feature_stages(k: int, threads: int) -> list[dict[str, object]]:
+    knn = k - 1  # it adds the point itself
+    return [
         {"type": "filters.normal", "knn": knn},
         {
             "type": "filters.covariancefeatures",
@@ -34,6 +31,15 @@ def run(cloud: Cloud, threads: int, scratch: Path, onepath: answers.Columns) -> 
             "feature_set": "Linearity,Planarity,Scattering",
             "threads": threads,
         },
+    ]
+
+
+def run(cloud: Cloud, threads: int, scratch: Path, onepath: answers.Columns) -> Cost:
+    """Its cost, provided that its features equal onepath's."""
+    pipeline, output = scratch / "pdal.json", scratch / "pdal.laz"
+    stages = [
+        {"type": "readers.las", "filename": str(cloud.path), "threads": threads},
+        *feature_stages(answers.K, threads),
         {
             "type": "writers.las",
             "filename": str(output),
