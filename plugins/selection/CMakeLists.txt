@@ -1,1 +1,48 @@
+# The operators are plain C++. Both halves link them, each with its own build of the kernels.
+add_library(selection_operators OBJECT
+  operators/cloud.cpp
+  operators/crop.cpp
+  operators/crs.cpp
+  operators/decimate.cpp
+  operators/grids.cpp
+  operators/merge.cpp
+  operators/polygons.cpp
+  operators/select.cpp
+  operators/split.cpp
+  operators/stats.cpp
+  operators/transform.cpp
+  operators/voxel.cpp
+  operators/wkt.cpp)
+target_include_directories(selection_operators PUBLIC .)
+target_link_libraries(selection_operators
+  PUBLIC onepath::sdk PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+target_compile_definitions(selection_operators PRIVATE
+  ONEPATH_PLUGIN_NAME="selection" "ONEPATH_PLUGIN_VERSION=\"${PROJECT_VERSION}\"")
+target_compile_options(selection_operators PRIVATE -ffp-contract=off -O1)
+onepath_unify_sources(selection_operators)
 
+set(kernels
+  kernels/affine.cpp
+  kernels/bounds.cpp
+  kernels/columns.cpp
+  kernels/regions.cpp
+  kernels/rows.cpp
+  kernels/sorter.cpp
+  kernels/summaries.cpp
+  kernels/voxels.cpp)
+
+# As one unit, since nvcc spends most of a small file's time on the headers.
+list(TRANSFORM kernels REPLACE ".+" "#include \"\\0\"\n" OUTPUT_VARIABLE lines)
+list(JOIN lines "" text)
+file(CONFIGURE OUTPUT kernels.cu CONTENT "${text}")
+
+onepath_add_plugin(selection
+  CPU_SOURCES ${kernels} patches/patches.cpp patches/plane_index.cpp patches/sampling.cpp
+  CUDA_SOURCES "${CMAKE_CURRENT_BINARY_DIR}/kernels.cu")
+
+target_link_libraries(selection_cpu PRIVATE selection_operators onepath_npy onepath_npz)
+onepath_unify_sources(selection_cpu)
+
+if(TARGET selection_cuda)
+  target_link_libraries(selection_cuda PRIVATE selection_operators)
+endif()

@@ -1,0 +1,101 @@
+#include "operators/cloud.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+namespace onepath::selection {
+
+Declaration cloud_operator(std::string name, std::string doc, std::vector<Param> params) {
+  return {.name = std::move(name),
+          .doc = std::move(doc),
+          .inputs = {{"points", points::kind}},
+          .outputs = {{"points", points::kind}},
+          .params = std::move(params)};
+}
+
+Param numbers_param(std::string name, std::string doc) {
+  return {.name = std::move(name), .type = Type::number, .doc = std::move(doc), .list = true};
+}
+
+Param names_param(std::string name, std::string doc) {
+  return {.name = std::move(name), .type = Type::string, .doc = std::move(doc), .list = true};
+}
+
+std::optional<std::vector<double>> numbers_of(const Call& call, const char* name,
+                                              std::initializer_list<std::size_t> sizes) {
+  auto numbers = call.optional_param<std::vector<double>>(name);
+  if (numbers && std::ranges::find(sizes, numbers->size()) == sizes.end()) {
+    throw Error(fmt::format("'{}' must have {} numbers, not {}", name, fmt::join(sizes, " or "),
+                            numbers->size()));
+  }
+  return numbers;
+}
+
+std::vector<std::string> columns_of(const Call& call, const char* name) {
+  using Names = std::vector<std::string>;
+  Names columns;
+  for (const std::string& wanted : call.optional_param<Names>(name).value_or(Names())) {
+    std::string column = points::find_column(call.input(), wanted);
+    if (!is_among(columns, column)) columns.push_back(std::move(column));
+  }
+  return columns;
+}
+
+std::optional<Vector> origin_of(const Call& call, std::size_t axes) {
+  const auto given = nlohmann::json::parse(call.param<std::string>("origin"));
+  if (given == "first_point") return std::nullopt;
+  const auto is_number = [](const nlohmann::json& item) { return item.is_number(); };
+  if (!given.is_array() || given.size() != axes || !std::ranges::all_of(given, is_number)) {
+    throw Error(fmt::format(R"('origin' must be {} numbers or "first_point")", axes));
+  }
+  Vector origin{};
+  for (std::size_t axis = 0; axis < axes; ++axis) origin.at(axis) = given[axis].get<double>();
+  return origin;
+}
+
+void estimate(const Plan& plan, std::size_t count, double cpu_nanoseconds) {
+  const double seconds = static_cast<double>(count) * cpu_nanoseconds * 1e-9;
+  plan.estimate("cpu", seconds);
+  plan.estimate("cuda", seconds / 100 + 50e-6);
+}
+
+void mark_changed(const Output& cloud, const std::string& column) {
+  cloud.remove_attribute(column, "@las.in_records");
+}
+
+void set_axis(const Output& cloud, const std::string& column, Axis axis) {
+  cloud.set_attribute(column, "scale", axis.scale);
+  cloud.set_attribute(column, "offset", axis.offset);
+}
+
+Box joined(Box a, const Box& b) {
+  for (int axis = 0; axis < 3; ++axis) {
+    a.low[axis] = std::min(a.low[axis], b.low[axis]);
+    a.high[axis] = std::max(a.high[axis], b.high[axis]);
+  }
+  return a;
+}
+
+std::optional<Box> box_of(const Value& cloud, BoxKind kind) {
+  using Numbers = std::vector<double>;
+  const auto numbers = [&](const char* name) {
+    return cloud.attribute<Numbers>(name).value_or(Numbers());
+  };
+  Numbers all = numbers(kind == BoxKind::extent ? "extent" : "header_min");
+  if (kind == BoxKind::header) std::ranges::copy(numbers("header_max"), std::back_inserter(all));
+  if (all.size() != 6) return std::nullopt;
+  return Box{{all[0], all[1], all[2]}, {all[3], all[4], all[5]}};
+}
+
+void set_box(const Output& cloud, BoxKind kind, const Box& box) {
+  const auto& [low, high] = box;
+  if (kind == BoxKind::extent) {
+    cloud.set_attribute("extent", std::vector{low[0], low[1], low[2], high[0], high[1], high[2]});
+  } else {
+    cloud.set_attribute("header_min", std::vector(low.begin(), low.end()));
+    cloud.set_attribute("header_max", std::vector(high.begin(), high.end()));
+  }
+}
+
+}  // namespace onepath::selection
