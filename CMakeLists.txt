@@ -30,6 +30,7 @@ add_subdirectory(plugins/selection)
 add_subdirectory(plugins/terrain)
 add_subdirectory(tools/ablation)
 add_subdirectory(tools/dashboard)
+add_subdirectory(tools/pdal)
 add_subdirectory(tools/cli)
 
 if(ONEPATH_TESTS)

@@ -6,6 +6,7 @@ add_executable(onepath
   dashboard.cpp
   devices.cpp
   history_keeper.cpp
+  import_pdal.cpp
   info.cpp
   listing.cpp
   main.cpp
@@ -20,6 +21,6 @@ add_executable(onepath
   run_watcher.cpp
   signals.cpp
   text_table.cpp)
-target_link_libraries(onepath PRIVATE onepath_dashboard Boost::program_options)
+target_link_libraries(onepath PRIVATE onepath_dashboard onepath_pdal Boost::program_options)
 onepath_bundle(onepath bin)
 onepath_unify_sources(onepath)

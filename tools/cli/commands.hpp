@@ -12,6 +12,7 @@ int apply(Arguments& arguments);
 int sample(Arguments& arguments);
 int plan(Arguments& arguments);
 int validate(Arguments& arguments);
+int import_pdal(Arguments& arguments);
 int report(Arguments& arguments);
 int show_dashboard(Arguments& arguments);
 int ops(Arguments& arguments);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "batch/jobs.hpp"
 #include "report/units.hpp"
@@ -23,6 +24,18 @@ bool can_redraw() {
 std::size_t terminal_width() {
   winsize size{};
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+// A result that is an object is what the step is for. Plain ones are details, for the report.
+std::string findings_line(const core::Job& job, const core::Step& step,
+                          const core::StepRecord& record) {
+  const core::Json result = record.result.to_json();
+  if (std::ranges::none_of(result, &core::Json::is_object)) return "";
+  core::Json line{{"input", job.input}, {"op", step.op->name}};
+  if (!step.id.empty()) line["id"] = step.id;
+  if (record.values) line["values"] = *record.values;
+  line["result"] = result;
+  return core::to_line(line) + "\n";
 }
 
 }  // namespace
@@ -55,8 +68,9 @@ std::string outcome_in_words(const core::Totals& totals, double wall_ms) {
   return line;
 }
 
-Console::Console(const std::vector<core::Job>& jobs, bool quiet)
-    : quiet_(quiet),
+Console::Console(const core::Pipeline& pipeline, const std::vector<core::Job>& jobs, bool quiet)
+    : pipeline_(pipeline),
+      quiet_(quiet),
       is_terminal_(can_redraw()),
       progress_(core::count_unskipped(jobs)),
       next_to_list_(jobs.data()) {}
@@ -98,7 +112,7 @@ void Console::on_finished(const core::Job& job, const core::JobRecord& record) {
   if (quiet_) return;
   if (record.status == Status::ok)
     std::fputs((printable(line_for(job, record)) + "\n").c_str(), stderr);
-  list_outputs(job, record);
+  list_results(job, record);
   if (!job.skip && !wants_to_stop()) draw_bar();
 }
 
@@ -114,8 +128,10 @@ std::string Console::line_for(const core::Job& job, const core::JobRecord& recor
 }
 
 // In the order of the jobs, whichever ends first.
-void Console::list_outputs(const core::Job& job, const core::JobRecord& record) {
+void Console::list_results(const core::Job& job, const core::JobRecord& record) {
   std::string& lines = unlisted_[&job];
+  for (std::size_t i = 0; record.status == Status::ok && i < record.steps.size(); ++i)
+    lines += findings_line(job, pipeline_.steps[i], record.steps[i]);
   for (const std::string& output : record.outputs) lines += printable(output) + "\n";
   for (; const auto next = unlisted_.extract(next_to_list_); ++next_to_list_) {
     std::fputs(next.mapped().c_str(), stdout);

@@ -1,4 +1,4 @@
-// What the user sees of a run: messages and progress on stderr, and the outputs' paths on stdout.
+// What the user sees of a run: messages and progress on stderr, and its results on stdout.
 #pragma once
 
 #include <mutex>
@@ -24,7 +24,7 @@ std::string outcome_in_words(const core::Totals& totals, double wall_ms);
 class Console : public core::Observer {
  public:
   // When `quiet`, it shows only warnings and errors.
-  Console(const std::vector<core::Job>& jobs, bool quiet);
+  Console(const core::Pipeline& pipeline, const std::vector<core::Job>& jobs, bool quiet);
 
   void on_progress(const core::Job& job, double fraction, std::uint64_t items) override;
   void on_warning(const core::Job& job, const std::string& message) override;
@@ -39,9 +39,10 @@ class Console : public core::Observer {
   double seconds() const { return (core::steady_ms() - started_ms_) / 1000; }
   void draw_bar();
   void erase_bar();
-  void list_outputs(const core::Job& job, const core::JobRecord& record);
+  void list_results(const core::Job& job, const core::JobRecord& record);
   std::string line_for(const core::Job& job, const core::JobRecord& record) const;
 
+  const core::Pipeline& pipeline_;
   const bool quiet_;
   const bool is_terminal_;
   const double started_ms_ = core::steady_ms();

@@ -24,9 +24,8 @@ core::Json public_part(const core::Attributes& attributes) {
   return shown;
 }
 
-core::Json probe(const core::Registry& registry, const std::filesystem::path& file,
-                 const std::string& params) {
-  const core::Operator& reader = registry.reader_for(file);
+core::Json probe(const core::Registry& registry, const core::Operator& reader,
+                 const std::filesystem::path& file, const std::string& params) {
   const core::Json step = core::step_of_shorthand(reader.name + ":" + params, reader);
   const auto pipeline = core::Pipeline::parse({{"steps", core::Json::array({step})}}, registry);
   core::Runtime runtime(registry, {});
@@ -71,12 +70,16 @@ void print_found(const core::Json& found) {
 
 int info(Arguments& arguments) {
   arguments.add_flag("json", "print JSON");
+  arguments.add_option("as", "KIND", "points, array or image (default: what its format suggests)");
   arguments.add_option("set", "NAME=VALUE,...", "parameters of the reader, such as max_pixels");
   if (!arguments.parse(1, 1)) return success;
   const core::Registry registry = arguments.load_registry();
   const std::string& file = arguments.operands()[0];
   try {
-    const core::Json found = probe(registry, file, arguments.text("set").value_or(""));
+    const std::optional<std::string> kind = arguments.text("as");
+    const core::Operator& reader =
+        kind ? registry.operator_named(*kind + ".read") : registry.reader_for(file);
+    const core::Json found = probe(registry, reader, file, arguments.text("set").value_or(""));
     arguments.has("json") ? print_json(found) : print_found(found);
   } catch (const core::UsageError&) {
     throw;

@@ -14,7 +14,7 @@
 namespace onepath::cli {
 namespace {
 
-constexpr std::array<Command, 11> commands{{
+constexpr std::array<Command, 12> commands{{
     {"run", "PIPELINE.json [INPUT...] [-o OUT]", "Run a pipeline, one job for each input file",
      "  onepath run examples/features.json tile.laz -o out/\n"
      "  onepath run examples/features.json tiles/ -o out/ --profile --report report.json\n"
@@ -29,6 +29,10 @@ constexpr std::array<Command, 11> commands{{
      "  onepath plan examples/features.json tile.laz\n", plan},
     {"validate", "PIPELINE.json", "Check a pipeline without running it",
      "  onepath validate examples/features.json\n", validate},
+    {"import-pdal", "PDAL.json [-o FILE]", "Convert a PDAL pipeline, and say what is missing",
+     "  onepath import-pdal pdal.json -o pipeline.json\n"
+     "  onepath import-pdal pdal.json --set filters.reprojection.out_srs=EPSG:2154 --partial\n",
+     import_pdal},
     {"report", "REPORT.json... [--merge FILE] [--html FILE]",
      "Print a run's profile, compare runs, merge shards, or make a page",
      "  onepath report report.json --html report.html\n"
@@ -46,7 +50,8 @@ constexpr std::array<Command, 11> commands{{
      "  onepath schema pipeline --plugin-dir my-plugins > pipeline.schema.json\n", schema},
     {"devices", "", "Show the CPU and the GPUs, and why a backend cannot be used",
      "  onepath devices --json\n", devices},
-    {"info", "FILE", "Show what a file holds, from its header", "  onepath info tile.laz\n", info},
+    {"info", "FILE", "Show what a file holds, from its header",
+     "  onepath info tile.laz\n  onepath info scan.csv --as points\n", info},
     {"sample", "points|image OUT [--size N]", "Write a synthetic input",
      "  onepath sample points tile.laz --size 5000000\n  onepath sample image photo.jpg --size "
      "4000\n",
@@ -59,7 +64,7 @@ void print_overview(std::FILE* to) {
       "onepath runs JSON pipelines over point clouds, each job wholly on a GPU or the CPU.\n\n"
       "Usage: onepath COMMAND [ARGUMENTS]\n\nCommands:\n");
   for (const Command& command : commands)
-    fmt::print(to, "  {:11}{}\n", command.name, command.summary);
+    fmt::print(to, "  {:13}{}\n", command.name, command.summary);
   fmt::print(
       to,
       "\nExamples:\n"

@@ -62,7 +62,7 @@ int run_batch(const core::Registry& registry, const core::Pipeline& pipeline, co
     trace.emplace(trace_file.emplace(order.request.trace).stream(), start_ms, batch.jobs);
     batch.timeline.listen(*trace);
   }
-  Console console(batch.jobs, order.quiet);
+  Console console(pipeline, batch.jobs, order.quiet);
   RunWatcher watcher(batch, order.request, order.name, order.history, console);
 
   batch.run(watcher);
