@@ -12,6 +12,18 @@ std::optional<codec::Crs> crs_of(const codec::GeoKeys& keys) {
   return codec::crs_from_geo_keys(keys.directory, keys.strings);
 }
 
+// The attribute "band_names" holds plain words, and lapses when a step changes the channels.
+std::string band_descriptions(const Value& image) {
+  const auto names = image.attribute<std::vector<std::string>>("band_names");
+  if (!names || names->size() != raster_of(image).channels) return {};
+  std::string items;
+  for (std::size_t band = 0; band < names->size(); ++band) {
+    items += R"(<Item name="DESCRIPTION" sample=")" + std::to_string(band) +
+             R"(" role="description">)" + (*names)[band] + "</Item>";
+  }
+  return "<GDALMetadata>" + items + "</GDALMetadata>";
+}
+
 }  // namespace
 
 void set_attributes(const Output& image, const codec::ImageHeader& header) {
@@ -53,11 +65,13 @@ codec::Metadata metadata_of(const Value& image) {
   } else {
     metadata.geo_keys = {};  // a CRS alone would place the image at the map's origin
   }
-  const auto epsg = image.attribute<int>("epsg");
-  if (epsg && metadata.geotransform && !crs_of(metadata.geo_keys)) {
-    metadata.geo_keys =
-        codec::GeoKeys::for_epsg(*epsg, image.attribute<bool>("degrees").value_or(false));
+  if (metadata.geotransform && !crs_of(metadata.geo_keys)) {
+    codec::GeoKeys keys = codec::GeoKeys::for_crs(image.attribute<int>("epsg"),
+                                                  image.attribute<bool>("degrees").value_or(false),
+                                                  image.attribute<std::string>("wkt").value_or(""));
+    if (!keys.directory.empty()) metadata.geo_keys = std::move(keys);
   }
+  if (metadata.gdal_items.empty()) metadata.gdal_items = band_descriptions(image);
   return metadata;
 }
 

@@ -1,6 +1,8 @@
 // Looks up the few GeoTIFF keys that name a CRS.
 #include "geo/keys.hpp"
 
+#include <charconv>
+
 namespace onepath::codec {
 namespace {
 
@@ -12,6 +14,7 @@ enum Key : std::uint16_t {
   geographic_citation = 2049,
   projected_code = 3072,
   projected_citation = 3073,
+  vertical_code = 4096,
 };
 
 constexpr int geographic_model = 2;
@@ -21,6 +24,8 @@ constexpr int point_raster = 2;
 constexpr int user_defined = 32767;
 constexpr std::uint16_t in_entry = 0;
 constexpr std::uint16_t in_strings = 34737;
+// How ArcGIS and GDAL cite a CRS for which there are no keys.
+constexpr std::string_view wkt_prefix = "ESRI PE String = ";
 
 struct Entry {
   std::uint16_t key, location, count, value;
@@ -38,19 +43,65 @@ Entry find(ByteView directory, Key key, std::uint16_t location) {
 
 bool is_epsg(int code) { return code > 0 && code < user_defined; }
 
+Entry number_entry(Key key, int value) {
+  return {key, in_entry, 1, static_cast<std::uint16_t>(value)};
+}
+
+// A minor revision of 1 is GeoTIFF 1.1, without which GDAL overlooks a vertical CRS.
+GeoKeys keys_of(const std::vector<Entry>& entries, std::uint16_t minor_revision = 0) {
+  const Entry header[] = {{1, 1, minor_revision, static_cast<std::uint16_t>(entries.size())}};
+  GeoKeys keys;
+  append(keys.directory, std::as_bytes(std::span(header)));
+  append(keys.directory, std::as_bytes(std::span(entries)));
+  return keys;
+}
+
+// That of the vertical CRS itself, and not of its datum or unit; or 0.
+int vertical_code_in(std::string_view wkt) {
+  wkt.remove_prefix(std::min({wkt.find("VERT_CS["), wkt.find("VERTCRS["), wkt.size()}));
+  int depth = 0;
+  bool is_quoted = false;
+  for (; !wkt.empty(); wkt.remove_prefix(1)) {
+    is_quoted ^= wkt.front() == '"';
+    if (is_quoted) continue;
+    if (wkt.front() == ']' && --depth == 0) break;
+    if (wkt.front() != '[' || ++depth != 2 || !wkt.starts_with(R"(["EPSG",)")) continue;
+    wkt.remove_prefix(std::min(wkt.find_first_of("0123456789"), wkt.size()));
+    int code = 0;
+    std::from_chars(wkt.data(), wkt.data() + wkt.size(), code);
+    return code;
+  }
+  return 0;
+}
+
+Crs crs_of_citation(std::string_view wkt) {
+  const std::size_t first = wkt.find('"') + 1;
+  const bool is_projected = wkt.find("PROJCS[") != std::string_view::npos ||
+                            wkt.find("PROJCRS[") != std::string_view::npos;
+  const bool is_geographic = wkt.find("GEOGCS[") != std::string_view::npos ||
+                             wkt.find("GEOGCRS[") != std::string_view::npos;
+  return {.name = std::string(wkt.substr(first, wkt.find('"', first) - first)),
+          .in_degrees = is_geographic && !is_projected};
+}
+
 }  // namespace
 
-GeoKeys GeoKeys::for_epsg(int code, bool in_degrees) {
-  if (!is_epsg(code)) return {};
-  const auto key = [](Key name, int value) {
-    return Entry{name, in_entry, 1, static_cast<std::uint16_t>(value)};
-  };
-  const Entry entries[] = {{1, 1, 0, 3},
-                           key(model_type, in_degrees ? geographic_model : projected_model),
-                           key(raster_type, area_raster),
-                           key(in_degrees ? geographic_code : projected_code, code)};
-  GeoKeys keys;
-  append(keys.directory, std::as_bytes(std::span(entries)));
+GeoKeys GeoKeys::for_crs(std::optional<int> epsg, bool in_degrees, std::string_view wkt) {
+  if (epsg && is_epsg(*epsg)) {
+    std::vector entries{number_entry(model_type, in_degrees ? geographic_model : projected_model),
+                        number_entry(raster_type, area_raster),
+                        number_entry(in_degrees ? geographic_code : projected_code, *epsg)};
+    const int vertical = vertical_code_in(wkt);
+    if (!is_epsg(vertical)) return keys_of(entries);
+    entries.push_back(number_entry(vertical_code, vertical));
+    return keys_of(entries, 1);
+  }
+  if (wkt.empty() || wkt.size() > longest_wkt) return {};
+  std::string text = std::string(wkt_prefix).append(wkt).append("|");
+  GeoKeys keys =
+      keys_of({number_entry(model_type, user_defined), number_entry(raster_type, area_raster),
+               Entry{projected_citation, in_strings, static_cast<std::uint16_t>(text.size()), 0}});
+  keys.strings = std::move(text);
   return keys;
 }
 
@@ -71,6 +122,10 @@ std::optional<Crs> crs_from_geo_keys(ByteView directory, std::string_view string
   const int projected = number(projected_code);
   const int geographic = number(geographic_code);
   if (model == 0 && projected == 0 && geographic == 0) return std::nullopt;
+  if (const std::string cited = text(projected_citation);
+      model == user_defined && !is_epsg(projected) && cited.starts_with(wkt_prefix)) {
+    return crs_of_citation(cited);
+  }
 
   // Writers often get the model type wrong or leave it out, so a projection's code overrules it.
   const bool on_plane = is_epsg(projected) || model == projected_model || (model == 0 && projected);

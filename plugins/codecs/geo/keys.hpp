@@ -7,7 +7,12 @@
 namespace onepath::codec {
 
 struct GeoKeys {
-  static GeoKeys for_epsg(int code, bool in_degrees);
+  // GDAL reads no more of a definition that is given as text.
+  static constexpr std::size_t longest_wkt = 2380;
+
+  // By the EPSG codes of its horizontal and vertical parts, or else by its text. Either may be
+  // absent, and the keys are empty if neither will do.
+  static GeoKeys for_crs(std::optional<int> epsg, bool in_degrees, std::string_view wkt);
 
   // Whether the file's coordinates are those of pixel centres, and not of corners.
   bool pixel_is_point() const;
