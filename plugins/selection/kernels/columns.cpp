@@ -71,7 +71,7 @@ bool label_values(const Run& run, Lane from, Lane to, std::size_t count) {
     return true;
   }
   return succeeds_for_each(run, count, [=] ONEPATH_SHARED(std::size_t row) {
-    std::int64_t& label = to.at<std::int64_t>(row);
+    auto& label = to.at<std::int64_t>(row);
     if (is_plain) {
       label = from.raw<std::int64_t>(row);
       return label >= 0;

@@ -66,7 +66,7 @@ struct Coordinates {
 
   // What a step along each of the first `axes` measures, in the shortest of those steps.
   Vector step_lengths(int axes = 3) const {
-    double shortest = INFINITY;
+    double shortest = HUGE_VAL;
     for (int axis = 0; axis < axes; ++axis)
       shortest = std::min(shortest, std::abs(grid[axis].scale));
     Vector lengths{};

@@ -10,8 +10,8 @@ struct Summary {
   std::uint64_t count = 0;  // of finite values, which are all that the other fields describe
   std::uint64_t nans = 0;
   std::uint64_t infinities = 0;
-  double low = INFINITY;
-  double high = -INFINITY;
+  double low = HUGE_VAL;
+  double high = -HUGE_VAL;
   double pivot = 0;
   double mean = 0;     // less the pivot
   double squares = 0;  // about the mean

@@ -170,7 +170,7 @@ void mark_nearest(const Run& run, Grouped grouped, const double* distances, bool
     return Winner{distances[place], grouped.rows[place], grouped.starts_voxel[place]};
   };
   scan(
-      run, grouped.count, Winner{INFINITY, 0, false}, alone,
+      run, grouped.count, Winner{HUGE_VAL, 0, false}, alone,
       [] ONEPATH_SHARED(const Winner& a, const Winner& b) { return a.then(b); },
       [=] ONEPATH_SHARED(std::size_t place, const Winner& before) {
         if (grouped.ends_voxel(place)) marks[before.then(alone(place)).row] = true;

@@ -35,7 +35,7 @@ struct CropArea {
     return part;
   }
 
-  Box box{{0, 0, -INFINITY}, {0, 0, INFINITY}};
+  Box box{{0, 0, -HUGE_VAL}, {0, 0, HUGE_VAL}};
   int axes = 2;
   std::optional<Outline> outline;
 };

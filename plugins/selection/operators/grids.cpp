@@ -40,8 +40,8 @@ Axis change_between(Axis from, Axis to) {
 
 std::optional<CommonGrid> common_grid(std::span<const Stretch> stretches) {
   Axis finest = stretches[0].axis;
-  double low = INFINITY;
-  double high = -INFINITY;
+  double low = HUGE_VAL;
+  double high = -HUGE_VAL;
   for (const Stretch& stretch : stretches) {
     if (std::abs(stretch.axis.scale) < std::abs(finest.scale)) finest = stretch.axis;
     for (const double raw : {stretch.low, stretch.high}) {

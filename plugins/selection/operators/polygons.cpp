@@ -10,9 +10,9 @@ namespace {
 
 using nlohmann::json;
 
-const json& list_in(const json& value, const char* items) {
+const json::array_t& list_in(const json& value, const char* items) {
   if (!value.is_array()) throw Error(std::string("'polygon' lacks a list of ") + items);
-  return value;
+  return value.get_ref<const json::array_t&>();
 }
 
 const json& member_of(const json& object, const char* name) {
@@ -82,7 +82,7 @@ std::vector<Edge> edges_of(const json& given) {
 }
 
 Box box_around(const std::vector<Edge>& edges) {
-  Box box{{INFINITY, INFINITY, -INFINITY}, {-INFINITY, -INFINITY, INFINITY}};
+  Box box{{HUGE_VAL, HUGE_VAL, -HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, HUGE_VAL}};
   for (const Edge& edge : edges) {
     const auto [left, right] = std::minmax(edge.x0, edge.x1);
     box = joined(box, {{left, edge.y0, 0}, {right, edge.y1, 0}});

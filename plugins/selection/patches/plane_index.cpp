@@ -93,7 +93,7 @@ PlaneIndex::Place PlaneIndex::place_of(std::uint32_t row) const {
 }
 
 PlaneIndex::Rows PlaneIndex::rows_under(std::size_t node) const {
-  const std::size_t leaves = leaves_ / std::bit_floor(node);
+  const std::size_t leaves = leaves_ >> std::bit_width(node / 2);
   const std::size_t begin = std::min((node * leaves - leaves_) * leaf_size, rows_.size());
   return rows_.subspan(begin, std::min(leaves * leaf_size, rows_.size() - begin));
 }
