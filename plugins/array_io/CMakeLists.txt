@@ -14,7 +14,6 @@ onepath_add_plugin(array_io CPU_SOURCES
   source.cpp
   sparse_source.cpp
   stored_array.cpp
-  stored_types.cpp
   write.cpp)
 target_link_libraries(array_io_cpu PRIVATE
   onepath_npy onepath_npz onepath_numeric onepath_text_arrays)

@@ -1,13 +1,13 @@
 // Translates types and shapes between the SDK's terms and those of the codecs.
 #pragma once
 
-#include "files/number_type.hpp"
+#include "numeric/stored_types.hpp"
 #include "numeric/view.hpp"
 
 namespace onepath::array {
 
-onepath_dtype dtype_of_stored(codec::NumberType type);
-codec::NumberType stored_type_of(onepath_dtype dtype);
+using numeric::dtype_of_stored;
+using numeric::stored_type_of;
 
 inline Shape shape_of(const std::vector<std::size_t>& extents) {
   return {extents.begin(), extents.end()};

@@ -12,25 +12,35 @@ add_library(onepath_geo STATIC geo/keys.cpp geo/world_file.cpp)
 target_link_libraries(onepath_geo PUBLIC onepath_files)
 
 add_library(onepath_las STATIC
-  las/byte_coder.cpp
+  las/coding/encoder.cpp
+  las/coding/first_layer.cpp
+  las/coding/layer_coder.cpp
+  las/coding/model.cpp
+  las/coding/pointwise.cpp
+  las/coding/table_entries.cpp
   las/bytes.cpp
   las/chunk_appender.cpp
   las/chunk_codec.cpp
+  las/chunk_maker.cpp
   las/chunk_table.cpp
+  las/copc.cpp
   las/envelope.cpp
   las/extra_bytes.cpp
-  las/extra_layers.cpp
   las/fields.cpp
   las/header.cpp
   las/layers.cpp
   las/laz_record.cpp
+  las/octree.cpp
+  las/output_envelope.cpp
+  las/pass_through.cpp
   las/point_format.cpp
   las/reader.cpp
   las/record_assembler.cpp
+  las/stored_points.cpp
   las/vlr_list.cpp
   las/wkt.cpp
   las/writer.cpp)
-target_link_libraries(onepath_las PUBLIC onepath_geo PRIVATE LAZPERF::lazperf)
+target_link_libraries(onepath_las PUBLIC onepath_geo)
 
 add_library(onepath_npy STATIC npy/header.cpp npy/literals.cpp)
 target_link_libraries(onepath_npy PUBLIC onepath_files)
@@ -51,6 +61,13 @@ add_library(onepath_text_arrays STATIC
   text/lines.cpp
   text/numeral.cpp)
 target_link_libraries(onepath_text_arrays PUBLIC onepath_files)
+
+add_library(onepath_records STATIC records/table.cpp)
+target_link_libraries(onepath_records PUBLIC onepath_files)
+
+add_library(onepath_ply STATIC ply/ascii.cpp ply/binary.cpp ply/header.cpp)
+target_link_libraries(onepath_ply PUBLIC onepath_records onepath_text_arrays)
+onepath_unify_sources(onepath_ply)
 
 add_library(onepath_raster STATIC raster/exif.cpp raster/orientation.cpp raster/samples.cpp)
 target_link_libraries(onepath_raster PUBLIC onepath_geo)

@@ -13,16 +13,15 @@ namespace {
 
 using Path = std::filesystem::path;
 
-Path folder_in(const char* variable) {
+Path path_in(const char* variable) {
   const char* value = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): nothing sets it
   return value == nullptr || *value == '\0' ? Path() : std::filesystem::absolute(value);
 }
 
 std::vector<Path> places_of(const std::string& file) {
-  if (const Path only = folder_in("ONEPATH_CUDA_LIBRARIES"); !only.empty()) return {only / file};
+  if (const Path only = path_in("ONEPATH_CUDA_LIBRARIES"); !only.empty()) return {only / file};
   std::vector<Path> places{file};
-  for (const Path& kit :
-       {folder_in("CUDA_HOME"), folder_in("CUDA_PATH"), Path("/usr/local/cuda")}) {
+  for (const Path& kit : {path_in("CUDA_HOME"), path_in("CUDA_PATH"), Path("/usr/local/cuda")}) {
     if (!kit.empty()) places.push_back(kit / "lib64" / file);
   }
   return places;
@@ -49,6 +48,13 @@ LateLibrary::LateLibrary(std::string title, void* handle)
 
 LateLibrary LateLibrary::of_cuda(const std::string& title, const std::string& file) {
   return {title, open_first(title, places_of(file))};
+}
+
+LateLibrary LateLibrary::of_system(const std::string& title, const char* variable,
+                                   const std::vector<std::string>& files) {
+  const Path named = path_in(variable);
+  return {title, open_first(title, named.empty() ? std::vector<Path>(files.begin(), files.end())
+                                                 : std::vector{named})};
 }
 
 LateLibrary LateLibrary::beside_plugin(const std::string& title, const std::string& file) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace onepath::numeric {
 
@@ -11,6 +12,10 @@ class LateLibrary {
   // folder to look in. Without it, the loader's own search comes first, and then the toolkit's
   // usual places. `title` is its name in messages.
   static LateLibrary of_cuda(const std::string& title, const std::string& file);
+
+  // The first of those files that the loader finds, unless that environment variable names another.
+  static LateLibrary of_system(const std::string& title, const char* variable,
+                               const std::vector<std::string>& files);
 
   // One of onepath's, by its path from the calling plugin's folder.
   static LateLibrary beside_plugin(const std::string& title, const std::string& file);

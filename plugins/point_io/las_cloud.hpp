@@ -1,8 +1,8 @@
 // How a cloud keeps what a LAS file held, so that a writer can give all of it back.
 //
-// The records travel whole, in one buffer. A column is unpacked from them only if a step reads it,
-// and is marked as long as it is merely a copy. The writer lays the unmarked ones over the records.
-// The records have the mark too, as long as they are those that the coded fields belong to.
+// The points travel as the file stores them, in an attachment. A column is decoded only if a step
+// reads it, and is marked as long as it is merely a copy. The writer lays the unmarked ones over
+// the stored points.
 #pragma once
 
 #include <onepath/sdk.hpp>
@@ -10,14 +10,21 @@
 #include <array>
 
 #include "las/envelope.hpp"
-#include "las/file.hpp"
+#include "las/stored_points.hpp"
 
 namespace onepath::points {
 
-inline constexpr const char* records_buffer = "@las.records";
+// Plans know no attachments, so this buffer stands for the stored points: it is as large, and they
+// are kept only if a plan reads it. Its bytes are never touched.
+inline constexpr const char* stored_buffer = "@las.stored";
+inline constexpr const char* stored_attachment = "@las.stored";      // a las::StoredPoints
 inline constexpr const char* envelope_attachment = "@las.envelope";  // a las::Envelope
-inline constexpr const char* coded_attachment = "@las.coded";        // a las::CodedFields
-inline constexpr const char* in_records_attribute = "@las.in_records";
+
+inline constexpr const char* in_records_attribute = "@las.in_records";  // of a column
+// Of the cloud: how many points are stored.
+inline constexpr const char* stored_count_attribute = "@las.count";
+// Of the cloud: its attributes state the CRS, and the envelope's records of it are out of date.
+inline constexpr const char* crs_changed_attribute = "@crs_changed";
 
 // In the order of las::Type.
 inline constexpr std::array<onepath_dtype, 10> las_dtypes{

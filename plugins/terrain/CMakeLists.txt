@@ -1,5 +1,6 @@
 set(sources
-  colorize.cpp gaps.cpp ground.cpp hillshade.cpp placement.cpp rasterize.cpp smrf.cpp statistics.cpp)
+  colorize.cpp gaps.cpp ground.cpp height.cpp hillshade.cpp placement.cpp plane_tree.cpp
+  rasterize.cpp smrf.cpp statistics.cpp)
 
 # One unit for nvcc too, since most of its time goes to CUB's headers.
 list(TRANSFORM sources REPLACE ".+" "#include \"${CMAKE_CURRENT_SOURCE_DIR}/\\0\"\n"

@@ -163,9 +163,7 @@ struct Ground {
     Returns::plan(cloud);
     plan.output().inherit(cloud);
     const int highest = std::max(plan.param<int>("ground_class"), plan.param<int>("other_class"));
-    if (ChangedColumn::plan(plan, class_column, ONEPATH_UINT8) == ONEPATH_INT8 && highest > 127) {
-      throw Error("the column 'classification' is int8; choose classes up to 127");
-    }
+    ChangedColumn::plan_classes(plan, highest);
 
     const std::size_t count = points::count(cloud);
     const std::size_t cells = expected_cells(plan);

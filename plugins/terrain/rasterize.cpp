@@ -207,7 +207,7 @@ struct Rasterize {
     points::refuse_degrees(cloud, plan.param<bool>("allow_degrees"));
     Places::plan(cloud);
     cloud.read("z");  // a reader measures the extent only if all three coordinates are read
-    read_column(cloud, column_of(plan).name());
+    points::read_scalar_column(cloud, column_of(plan).name());
     const Recipe recipe(plan);
     const Lattice lattice = recipe.origin.lattice(recipe.resolution);
     const Block block = expected_block(plan, recipe, lattice);

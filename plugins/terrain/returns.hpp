@@ -9,8 +9,8 @@ class Returns {
  public:
   static void plan(const Value& cloud) {
     if (!are_numbered(cloud)) return;
-    read_column(cloud, number_column);
-    read_column(cloud, total_column);
+    points::read_scalar_column(cloud, number_column);
+    points::read_scalar_column(cloud, total_column);
   }
 
   explicit Returns(const Run& run)

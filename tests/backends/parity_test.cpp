@@ -34,7 +34,20 @@ const std::map<std::string, std::string> parameters{
     {"image.resize", R"("width": 333, "height": 47, "interpolation": "cubic")"},
     {"image.rotate", R"("angle": 33)"},
     {"image.warp_affine", R"("matrix": [0.9, 0.2, 1, -0.1, 1.3, 2], "interpolation": "cubic")"},
-    {"image.warp_perspective", R"("matrix": [1, 0.1, 0, 0, 1, 0, 0.001, 0.002, 1])"}};
+    {"image.warp_perspective", R"("matrix": [1, 0.1, 0, 0, 1, 0, 0.001, 0.002, 1])"},
+    {"points.colorize", R"("inputs": ["cloud", "photo"])"},
+    {"points.crop",
+     R"json("polygon": "POLYGON((500003 5000002, 500033 5000009, 500011 5000031, 500003 5000002))")json"},
+    {"points.decimate", R"("step": 2.5)"},
+    {"points.filter", R"("where": "z > 100 or intensity % 3 == 0")"},
+    {"points.height_above_ground", R"("count": 5)"},
+    {"points.merge", R"("inputs": ["cloud", "turned"])"},
+    {"points.rasterize", R"("resolution": 0.7, "statistic": ["min", "mean", "idw"], "fill": true)"},
+    {"points.select", R"("drop": "intensity")"},
+    {"points.split", R"("length": 10)"},
+    {"points.stats", R"("counts": "classification")"},
+    {"points.transform", R"("rotate": 17)"},
+    {"points.voxel", R"("cell": 2, "mode": "nearest_centroid")"}};
 
 // A positive definite "input", and an "other" of its shape.
 std::vector<std::string> matrix_sources() {
@@ -55,6 +68,15 @@ std::vector<std::string> sources_for(const core::Operator& op) {
   if (op.name == "array.to_points") {
     return {cloud + R"(, {"op": "array.random", "id": "input", "shape": 30000, "high": 999})"};
   }
+  if (op.name == "points.merge") {
+    return {cloud + R"(, {"op": "points.transform", "id": "turned", "rotate": 0.001})"};
+  }
+  if (op.name == "points.colorize") {
+    return {cloud + R"(, {"op": "points.rasterize", "resolution": 0.7},
+                         {"op": "image.hillshade", "id": "photo"})"};
+  }
+  if (op.name == "image.hillshade")
+    return {cloud + R"(, {"op": "points.rasterize", "resolution": 0.7})"};
   if (op.inputs.empty()) return {cloud};
   if (op.inputs[0].kind == "points") return {cloud};
   if (op.inputs[0].kind != "image") return matrix_sources();
@@ -119,7 +141,8 @@ void check_parity(const char* backend, std::int64_t vector_target = 0) {
         std::filesystem::equivalent(op.file().parent_path(), core::Registry::home() / "plugins");
     // nvJPEG's pixels are not libjpeg-turbo's, which is why it must be asked for.
     if (!built_in || op.role != Role::compute || op.file().filename() == "nvjpeg.cpu.so") continue;
-    if (op.name == "kernel") continue;  // its code is the user's
+    if (op.name == "kernel") continue;         // its code is the user's
+    if (op.name == "points.rejoin") continue;  // only `where` makes its inputs
     ++operators;
     for (const std::string& source : sources_for(op)) {
       INFO(op.name, " after ", source);

@@ -67,8 +67,8 @@ TEST_CASE_FIXTURE(Shell, "--version and every command's help go to stdout") {
   CHECK(onepath("--version").out == "onepath " ONEPATH_VERSION "\n");
   const Finished overview = onepath("--help");
   CHECK(overview.status == 0);
-  for (const std::string command :
-       {"run", "apply", "plan", "validate", "ops", "schema", "devices", "info", "sample"}) {
+  for (const std::string command : {"run", "apply", "plan", "validate", "import-pdal", "ops",
+                                    "schema", "devices", "info", "sample"}) {
     CHECK(overview.out == Containing{"\n  " + command + " "});
     const Finished help = onepath(command + " --help");
     CHECK(help.status == 0);
@@ -224,6 +224,35 @@ TEST_CASE_FIXTURE(Shell, "a sample depends on its seed, and not on the thread co
   CHECK((sample("--seed 1") != first));
   CHECK(onepath("info s.laz").out == Containing{"3,000"});
   CHECK(onepath("sample points s.laz").status == 2);
+}
+
+TEST_CASE_FIXTURE(Shell,
+                  "results that are objects are printed as lines of JSON, in the jobs' order") {
+  onepath("sample points a.las --size 300");
+  onepath("sample points b.las --size 20");
+  folder.write("s.json", R"({"sweep": {"c": ["z"]}, "steps": [{"op": "points.read"},
+      {"op": "points.features"}, {"op": "points.stats", "id": "s", "columns": "$c"}]})");
+  const std::string middle = R"(","op":"points.stats","id":"s","values":\{"c":"z"\},"result":)";
+  CHECK(std::regex_match(onepath("run s.json b.las a.las").out,
+                         std::regex(R"(\{"input":"a.las)" + middle + R"(.*"count":300,.*\n)" +
+                                    R"(\{"input":"b.las)" + middle + R"(.*"count":20,.*\n)")));
+  CHECK(onepath("run s.json a.las --quiet").out.empty());
+}
+
+TEST_CASE_FIXTURE(Shell, "apply and info take a table for points when that is what is wanted") {
+  folder.write("t.csv", "x,y,z\n1,2,3\n4,5,6\n7,8,9\n");
+  std::string input = "t.csv";
+  for (const std::string output : {"t.npy", "t.ply", "t.xyz", "t.copc.laz"}) {
+    CAPTURE(output);
+    CHECK(onepath("apply points.decimate " + input + " -o " + output).out == output + "\n");
+    CHECK(onepath("info --json --as points " + output).out == Containing{R"("items": 3,)"});
+    input = output;
+  }
+  CHECK(onepath("info t.copc.laz").out == Containing{"COPC"});
+  for (const std::string file : {"t.ply", "t.xyz"})
+    CHECK(onepath("info --json " + file).out == Containing{R"("kind": "points")"});
+  CHECK(onepath("info --json t.csv").out == Containing{R"("reader": "array.read")"});
+  check_refused(onepath("info t.csv --as pints"), 2, "did you mean 'points.read'?");
 }
 
 TEST_CASE_FIXTURE(Shell, "plugins are never loaded from the working folder, unless it is named") {

@@ -125,7 +125,7 @@ TEST_CASE("a LAZ record or chunk table that contradicts the file is refused") {
                    "the chunk table gives 5");
 }
 
-TEST_CASE("layers that would lead laz-perf out of bounds are refused") {
+TEST_CASE("layers that would lead the decoder out of bounds are refused") {
   const std::string file = LasImage(4, 6, 50).laz({50});
   const std::size_t chunk = first_chunk(file);
   check_unreadable(with<std::int32_t>(file, chunk + layer_sizes, -1), "its layers claim");
@@ -135,14 +135,20 @@ TEST_CASE("layers that would lead laz-perf out of bounds are refused") {
                    "not arithmetic-coded");
 }
 
-TEST_CASE("a layer that is emptied, though the points draw on it, does not crash the decoder") {
+TEST_CASE("a layer that is emptied, though the points draw on it, is never read past its end") {
   const std::string file = LasImage(4, 6, 500).laz({500});
   const std::size_t sizes = first_chunk(file) + layer_sizes;
   for (std::size_t layer = 0; layer < 9; ++layer) {
     const std::size_t emptied = sizes + 4 * layer;
     const std::size_t grown = sizes + 4 * ((layer + 1) % 9);
     const std::uint32_t sum = peek<std::uint32_t>(file, emptied) + peek<std::uint32_t>(file, grown);
-    CHECK_NOTHROW(decode(with(with<std::uint32_t>(file, emptied, 0), grown, sum)));
+    const std::string damaged = with(with<std::uint32_t>(file, emptied, 0), grown, sum);
+    if (layer == 0) check_unreadable(damaged, "ends early");
+    try {
+      CHECK((decode(damaged).records != decode(file).records));
+    } catch (const las::Error& error) {
+      CHECK(std::string_view(error.what()).find("LAZ chunk") != std::string_view::npos);
+    }
   }
 }
 

@@ -50,17 +50,28 @@ Cloud decode(const std::string& file) {
   const las::Reader reader(folder.write("in", file));
   Cloud cloud{reader.load_envelope()};
   cloud.records.resize(cloud.envelope.point_count * cloud.envelope.record_length);
-  cloud.coded = reader.read(reinterpret_cast<std::byte*>(cloud.records.data()), on_threads(2));
+  const std::vector<las::Field> fields = cloud.envelope.fields();
+  std::vector<las::Bytes> columns;
+  std::vector<las::Target> targets;
+  for (const las::Field& field : fields)
+    targets.push_back(
+        {field, columns.emplace_back(cloud.envelope.point_count * field.size()).data()});
+  cloud.stored = reader.load(targets, on_threads(2));
+  for (const auto& [field, data] : targets) {
+    las::insert(field, data, cloud.envelope.point_count,
+                reinterpret_cast<std::byte*>(cloud.records.data()), cloud.envelope.record_length);
+  }
   return cloud;
 }
 
 std::string encode(const Cloud& cloud, bool compressed, const std::vector<las::Column>& columns,
-                   int threads) {
+                   int threads, las::LayerCounts* layers) {
   const ScratchFolder folder;
-  las::write(folder / "out", compressed, cloud.envelope,
-             reinterpret_cast<const std::byte*>(cloud.records.data()),
-             cloud.records.size() / cloud.envelope.record_length, columns, on_threads(threads),
-             cloud.coded);
+  const las::LayerCounts counts =
+      las::write(folder / "out", cloud.envelope,
+                 {.count = cloud.stored.count(), .source = &cloud.stored, .columns = columns},
+                 {compressed ? las::Storage::laz : las::Storage::las}, on_threads(threads));
+  if (layers != nullptr) *layers = counts;
   return read_file(folder / "out");
 }
 

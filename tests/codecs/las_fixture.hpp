@@ -24,12 +24,13 @@ struct Cloud {
 
   las::Envelope envelope;
   std::string records;
-  las::CodedFields coded{};
+  las::StoredPoints stored{};
 };
 
 Cloud decode(const std::string& file);
 std::string encode(const Cloud& cloud, bool compressed,
-                   const std::vector<las::Column>& columns = {}, int threads = 2);
+                   const std::vector<las::Column>& columns = {}, int threads = 2,
+                   las::LayerCounts* layers = nullptr);
 
 template <class T>
 std::string bytes_of(const std::vector<T>& values) {

@@ -130,11 +130,9 @@ std::string LasImage::laz(const std::vector<std::uint32_t>& chunk_rows, bool var
   const char* next = records.data();
   for (const std::uint32_t rows : chunk_rows) {
     const std::size_t start = data.size();
-    // laz-perf has no coder for waveform formats, whose chunks are left empty.
-    if (auto coder = lazperf::build_las_compressor(append, format, length - format_sizes[format])) {
-      for (std::uint32_t row = 0; row < rows; ++row, next += length) coder->compress(next);
-      coder->done();
-    }
+    const auto coder = lazperf::build_las_compressor(append, format, length - format_sizes[format]);
+    for (std::uint32_t row = 0; row < rows; ++row, next += length) coder->compress(next);
+    coder->done();
     chunks.push_back({rows, data.size() - start});
   }
   const std::size_t table = data.size();

@@ -1,12 +1,28 @@
 // The kinds of LAZ that are read and written, and those that are refused.
 #include <algorithm>
-#include <mutex>
+#include <map>
 #include <random>
 
 #include "las_fixture.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace onepath::test {
+namespace {
+
+// A byte repeats the last record's, but for one time in `run`.
+LasImage with_runs(LasImage image, unsigned run) {
+  std::mt19937 random(run);
+  for (std::size_t i = image.length; i < image.records.size(); ++i) {
+    if (random() % run != 0) image.records[i] = image.records[i - image.length];
+  }
+  return image;
+}
+
+std::string point_data(const std::string& file) {
+  return file.substr(peek<std::uint32_t>(file, at::points) + 8);
+}
+
+}  // namespace
 
 TEST_CASE("random records on all scanner channels, with extra bytes, survive compression") {
   for (const int format : {0, 1, 2, 3, 6, 7, 8}) {
@@ -19,37 +35,63 @@ TEST_CASE("random records on all scanner channels, with extra bytes, survive com
   }
 }
 
-TEST_CASE("extra bytes are encoded to the very bytes that laz-perf gives") {
+TEST_CASE("points are encoded to the very bytes that laz-perf gives") {
   // From noise to runs so long that the models saturate, on the scanner channel too.
-  for (const unsigned run : {1, 3, 200, 40'000}) {
-    for (const std::uint32_t rows : {1, 2, 3, 50'000}) {
-      CAPTURE(run);
-      CAPTURE(rows);
-      LasImage image(4, 7, rows, 6);
-      std::mt19937 random(run);
-      for (std::size_t i = image.length; i < image.records.size(); ++i) {
-        if (random() % run != 0) image.records[i] = image.records[i - image.length];
+  for (const int format : {3, 8}) {
+    for (const unsigned run : {1, 3, 200, 40'000}) {
+      for (const std::uint32_t rows : {1, 2, 3, 50'000}) {
+        CAPTURE(format);
+        CAPTURE(run);
+        CAPTURE(rows);
+        const LasImage image = with_runs(LasImage(4, format, rows, 6), run);
+        CHECK((point_data(encode(decode(image.las()), true)) == point_data(image.laz({rows}))));
       }
-      const auto point_data = [](const std::string& file) {
-        return file.substr(peek<std::uint32_t>(file, at::points) + 8);
-      };
-      CHECK((point_data(encode(decode(image.las()), true)) == point_data(image.laz({rows}))));
     }
   }
 }
 
-TEST_CASE("standard fields that no column overwrites are copied as they were coded") {
-  const LasImage image(4, 8, 50'010, 3);
-  Cloud cloud = decode(image.laz({50'000, 10}));
-  const std::vector<std::uint16_t> sevens(50'010, 7);
-  const las::Column added{"added", las::Type::u16, sevens.data()};
-  const las::Column intensity{"intensity", las::Type::u16, sevens.data()};
-  CHECK((encode(cloud, true, {added}) == encode(decode(image.las()), true, {added})));
-  CHECK((decode(encode(cloud, true, {intensity})).column("intensity") == bytes_of(sevens)));
+TEST_CASE("layers are copied unless a column touches them, with the bytes of a fresh encoding") {
+  const LasImage image = with_runs(LasImage(4, 8, 3000, 3), 3);
+  const Cloud coded = decode(image.laz({3000}));
+  const Cloud plain = decode(image.las());
+  const Cloud other = decode(with_runs(LasImage(4, 8, 3000, 3), 5).las());
+  const std::map<std::string, std::size_t> several = {
+      {"x", 2},           {"y", 2},        {"return_number", 4},   {"number_of_returns", 4},
+      {"scan_angle", 2},  {"gps_time", 4}, {"point_source_id", 2}, {"scanner_channel", 14},
+      {"undocumented", 3}};
+  for (const las::Field& field : coded.envelope.fields()) {
+    CAPTURE(field.name);
+    const std::string values = other.column(field.name);
+    const las::Column column{field.name, field.type, values.data(), 1, 0, field.count};
+    las::LayerCounts layers;
+    const std::string file = encode(coded, true, {column}, 2, &layers);
+    CHECK((file == encode(plain, true, {column})));
+    CHECK((decode(file).column(field.name) == values));
+    CHECK(layers.encoded == (several.contains(field.name) ? several.at(field.name) : 1));
+    CHECK(layers.copied == 14 - layers.encoded);
+    CHECK(layers.decoded <= layers.encoded);
+  }
+}
 
-  cloud.records[image.length] ^= 1;  // shows only if the records are coded anew
-  CHECK((decode(encode(cloud, true)).records == image.records));
-  CHECK(decode(image.laz({25'005, 25'005})).coded.empty());
+TEST_CASE("a copy keeps the source's chunks, whatever their sizes") {
+  const LasImage image(4, 7, 60, 1);
+  for (const std::string& file : {image.laz({25, 25, 10}), image.laz({1, 50, 9}, true)}) {
+    las::LayerCounts layers;
+    CHECK((point_data(encode(decode(file), true, {}, 2, &layers)) == point_data(file)));
+    CHECK(layers.copied == 3 * 11);
+    CHECK(layers.decoded + layers.encoded == 0);
+  }
+}
+
+TEST_CASE("a reader decodes only the layers of its targets, and the first") {
+  const LasImage image(4, 8, 500, 3);
+  const ScratchFolder folder;
+  const las::Reader reader(folder.write("in", image.laz({500})));
+  const Cloud whole = decode(image.las());
+  std::string values(500, '\0');
+  const las::Target target{whole.field("classification"), values.data()};
+  CHECK(reader.decode({&target, 1}, on_threads(1)).decoded == 2);
+  CHECK(values == whole.column("classification"));
 }
 
 TEST_CASE("chunks may vary in size, down to one point or none") {
@@ -85,47 +127,19 @@ TEST_CASE("a million copies of one point in one chunk are not taken for a false 
   }
 }
 
-TEST_CASE("a GPS time of -0 does not negate the times on another scanner channel") {
+TEST_CASE("a GPS time of -0 is kept, and negates no time on another scanner channel") {
   const std::vector<double> times = {0.0, -0.0, 5, 6};
   const std::vector<std::uint8_t> channels = {0, 0, 1, 1};
   const std::string file = encode(decode(LasImage(4, 6, 4).las()), true,
                                   {{"gps_time", las::Type::f64, times.data()},
                                    {"scanner_channel", las::Type::u8, channels.data()}});
-  CHECK(decode(file).column("gps_time") == bytes_of<double>({0, 0, 5, 6}));
+  CHECK(decode(file).column("gps_time") == bytes_of(times));
 }
 
-TEST_CASE("each row is reported once, after it is filled") {
-  const LasImage image(4, 6, 30'000);
-  const ScratchFolder folder;
-  for (const std::string& file : {image.las(), image.laz({20'000, 10'000})}) {
-    std::string records(image.records.size(), '\0');
-    std::vector<int> reports(image.count());
-    std::mutex mutex;
-    const auto done = [&](std::uint64_t first, std::uint64_t rows) {
-      const std::lock_guard lock(mutex);
-      for (std::uint64_t row = first; row < first + rows; ++row) {
-        reports.at(row) +=
-            std::memcmp(&records[row * 30], &image.records[row * 30], 30) == 0 ? 1 : 2;
-      }
-    };
-    las::Reader(folder.write("in", file))
-        .read(reinterpret_cast<std::byte*>(records.data()), on_threads(2), done);
-    CHECK(std::count(reports.begin(), reports.end(), 1) == 30'000);
-  }
-}
-
-TEST_CASE("LAZ that laz-perf cannot code is refused with a remedy") {
-  check_unreadable(LasImage(3, 4, 1).laz({1}),
-                   "waveform packets (point format 4) is not supported");
-  check_refused([] { encode(decode(LasImage(4, 9, 1).las()), true); }, "write a .las file");
-
-  constexpr std::size_t payload = 227 + 54;
-  std::string unchunked = LasImage(2, 0, 5).laz({5});
-  std::string old_items = unchunked;
-  poke<std::uint16_t>(unchunked, payload, 1);
-  check_unreadable(unchunked, "without chunks is not supported: decompress it with LASzip");
-  poke<std::uint16_t>(old_items, payload + 38, 1);
-  check_unreadable(old_items, "version 1 are not supported: decompress it with LASzip");
+TEST_CASE("LAZ items of an unknown version are refused with a remedy") {
+  std::string file = LasImage(2, 0, 5).laz({5});
+  poke<std::uint16_t>(file, 227 + 54 + 38, 7);
+  check_unreadable(file, "version 7 are not supported: decompress it with LASzip");
 }
 
 }  // namespace onepath::test

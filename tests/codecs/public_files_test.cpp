@@ -19,10 +19,7 @@ DATA_TEST_CASE("each public file is copied without loss, or refused for its know
       {"1.2-with-color-clipped.las", "promises 1065 points, but the file holds 1064"},
       {"garbage_nVariableLength.las", "VLRs"},
       {"bad_vlr_count.las", "VLRs"},
-      {"10_points_format_9.laz", "items do not match"},
-      {"10_points_format_5.laz", "LASzip"},
-      {"fullwave.laz", "LASzip"},
-      {"simple-laszip-compressor-version-1.2r0.laz", "LASzip"}};
+      {"10_points_format_9.laz", "items do not match"}};
   const std::set<std::string> in_degrees = {"epsg_4326.las", "spurious.las", "no-points.las"};
 
   for (const auto& entry : std::filesystem::recursive_directory_iterator(points_folder())) {
@@ -52,6 +49,7 @@ DATA_TEST_CASE("public LAZ files decode to their uncompressed twins") {
   };
   CHECK((records("1_4_w_evlr.laz") == records("1_4_w_evlr.las")));
   CHECK((records("point-color.las.laz") == records("point-color.las")));
+  CHECK((records("simple-laszip-compressor-version-1.2r0.laz") == records("simple.laz")));
 }
 
 }  // namespace onepath::test

@@ -70,8 +70,8 @@ TEST_CASE("bounds and counts describe the points as written") {
     const std::vector<las::Column> columns = {{"x", las::Type::i32, x.data()},
                                               {"y", las::Type::i32, y.data()},
                                               {"return_number", las::Type::u8, returns.data()}};
-    las::write(folder / "out", false, las::Envelope::make(format, {2, -0.5, 1}, {0, 10, 3}),
-               nullptr, 3, columns, on_threads(1));
+    las::write(folder / "out", las::Envelope::make(format, {2, -0.5, 1}, {0, 10, 3}),
+               {.count = 3, .columns = columns}, {las::Storage::las}, on_threads(1));
     const std::string file = read_file(folder / "out");
     CHECK(peek<std::array<double, 6>>(file, at::bounds) ==
           std::array<double, 6>{4294967294, -4294967296, 9, 6, 3, 3});
@@ -133,7 +133,7 @@ TEST_CASE("a failed write is reported, and leaves nothing that passes for a LAS 
   const las::Envelope envelope = las::Envelope::make(6, {1, 1, 1}, {});
   const auto write = [&](const char* name) {
     const FileSizeLimit limit(1'500'000);
-    las::write(folder / name, false, envelope, nullptr, 200'000, {}, on_threads(3));
+    las::write(folder / name, envelope, {.count = 200'000}, {las::Storage::las}, on_threads(3));
   };
   check_refused([&] { write("out"); }, "cannot write");
   check_unreadable(read_file(folder / "out"), "not a LAS");

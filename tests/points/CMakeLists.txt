@@ -18,5 +18,5 @@ onepath_add_suite(points GPU
     runner.cpp
     tuned_kernels_test.cpp
   LIBRARIES onepath_core onepath_las onepath_simd PNG::PNG)
-target_include_directories(test_points PRIVATE "${points}")
+target_include_directories(test_points PRIVATE "${points}" "${points}/..")
 add_dependencies(test_points reference_cpu point_io_cpu points_cpu cpu_backend sim_backend)

@@ -7,20 +7,13 @@
 #include "batch/batch.hpp"
 #include "batch/jobs.hpp"
 #include "features/feature.hpp"
-#include "io/las_cloud.hpp"
 #include "las/reader.hpp"
 #include "las/writer.hpp"
+#include "point_io/las_cloud.hpp"
 #include "support/scratch_folder.hpp"
 #include "support/tree.hpp"
 
 namespace onepath::test {
-namespace {
-
-void one_by_one(std::size_t count, const std::function<void(std::size_t)>& body) {
-  for (std::size_t i = 0; i < count; ++i) body(i);
-}
-
-}  // namespace
 
 las::Envelope envelope_for(const Cloud& cloud, int point_format) {
   return las::Envelope::make(point_format, cloud.scale, cloud.offset);
@@ -40,20 +33,20 @@ void write_cloud(const std::filesystem::path& file, const Cloud& cloud,
     columns.push_back(
         {name, las::Type::u16, narrowed.emplace_back(values.begin(), values.end()).data()});
   }
-  las::write(file, file.extension() == ".laz", envelope, nullptr, cloud.points.size(), columns,
-             one_by_one);
+  las::write(file, envelope, {.count = cloud.points.size(), .columns = columns},
+             {file.extension() == ".laz" ? las::Storage::laz : las::Storage::las},
+             codec::on_this_thread);
 }
 
 Columns read_columns(const std::filesystem::path& file) {
   const las::Reader reader(file);
   const las::Envelope& envelope = reader.envelope();
-  std::vector<std::byte> records(envelope.point_count * envelope.record_length);
-  reader.read(records.data(), one_by_one);
   Columns columns;
   for (const las::Field& field : envelope.fields()) {
     with_real_type(points::las_dtypes.at(static_cast<std::size_t>(field.type)), [&](auto zero) {
       std::vector<decltype(zero)> raw(envelope.point_count * field.count);
-      las::extract(field, records.data(), envelope.record_length, envelope.point_count, raw.data());
+      const las::Target target{field, raw.data()};
+      reader.decode({&target, 1}, codec::on_this_thread);
       columns[field.name].assign(raw.begin(), raw.end());
     });
   }

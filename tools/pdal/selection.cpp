@@ -44,7 +44,7 @@ Json box_of_object(Json object) {
 }
 
 Json parse_box(const std::string& text) {
-  const Json json = Json::parse(text, nullptr, false);
+  Json json = Json::parse(text, nullptr, false);
   if (json.is_array()) return json;
   if (json.is_object()) return box_of_object(json);
   Scanner scanner(text);

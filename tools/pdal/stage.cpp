@@ -13,8 +13,9 @@ namespace {
 std::vector<std::string> as_texts(const Json& value) {
   std::vector<std::string> texts;
   for (const Json& item : value.is_array() ? value : Json::array({value})) {
-    if (item.is_null() || item == "") continue;
-    texts.push_back(item.is_string() ? item.get<std::string>() : core::to_line(item));
+    if (item.is_null()) continue;
+    std::string text = item.is_string() ? item.get<std::string>() : core::to_line(item);
+    if (!text.empty()) texts.push_back(std::move(text));
   }
   return texts;
 }

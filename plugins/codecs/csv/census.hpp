@@ -36,6 +36,9 @@ class Census {
   // False if the cell is no number under any mark. Throws if the file's mark cannot read it.
   bool count(std::string_view cell, CellPlace place);
 
+  // Whether the user or a cell has ruled out one of the marks.
+  bool is_settled() const { return !readings_[0].misfit.empty() || !readings_[1].misfit.empty(); }
+
   // Throws if both marks read all cells, differently, and the delimiter does not decide.
   const Reading& verdict(char delimiter) const;
 

@@ -66,9 +66,34 @@ std::optional<Numeral> parse_word(std::string_view cell) {
   return std::nullopt;
 }
 
+// The usual cell, such as "-12.345". Its digits and the power of ten are both exact in a double,
+// so their quotient is rounded correctly.
+std::optional<Numeral> parse_short_decimal(std::string_view cell, char decimal) {
+  static constexpr double powers[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                      1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+  const double sign = cell.starts_with('-') ? -1 : 1;
+  if (sign < 0) cell.remove_prefix(1);
+  if (cell.empty() || cell.size() > 15 || !is_digit(cell.back())) return std::nullopt;
+  std::uint64_t digits = 0;
+  std::size_t decimals = 0;
+  for (std::size_t at = 0; at < cell.size(); ++at) {
+    if (is_digit(cell[at])) {
+      digits = digits * 10 + static_cast<unsigned>(cell[at] - '0');
+    } else if (cell[at] == decimal && decimals == 0) {
+      decimals = cell.size() - 1 - at;
+    } else {
+      return std::nullopt;
+    }
+  }
+  const double value = sign * static_cast<double>(digits);
+  if (decimals == 0) return Numeral{Numeral::integer, value, 0, digits};
+  return Numeral{Numeral::real, value / powers[decimals]};
+}
+
 }  // namespace
 
 std::optional<Numeral> parse_cell(std::string_view cell, char decimal) {
+  if (const auto number = parse_short_decimal(cell, decimal)) return number;
   if (decimal == '.') {
     if (const auto number = parse_numeral(cell)) return number;
   }

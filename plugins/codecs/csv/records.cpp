@@ -1,5 +1,7 @@
 #include "csv/records.hpp"
 
+#include <cctype>
+
 #include "files/encoding.hpp"
 #include "files/fail.hpp"
 
@@ -71,6 +73,23 @@ bool Records::split(std::string_view rest) {
     if (end == rest.end()) return true;
     rest = {end + 1, rest.end()};
   }
+}
+
+char delimiter_named(std::string_view text) {
+  constexpr std::pair<std::string_view, char> named[] = {{"comma", ','}, {"semicolon", ';'},
+                                                         {"tab", '\t'},  {"\\t", '\t'},
+                                                         {"space", ' '}, {"pipe", '|'}};
+  for (const auto& [name, letter] : named) {
+    if (text == name) return letter;
+  }
+  if (text.size() != 1 || std::isalnum(text.front() & 0xff) != 0 ||
+      text.find_first_of("+-.\"#\n\r") == 0) {
+    fail(
+        "{} cannot separate numbers; 'delimiter' is one sign, or comma, semicolon, tab, "
+        "space or pipe",
+        excerpt(text));
+  }
+  return text.front();
 }
 
 bool is_error_value(std::string_view text) {

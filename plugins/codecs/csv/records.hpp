@@ -35,6 +35,9 @@ class Records {
   bool is_comment_ = false;
 };
 
+// One sign, or its name, such as "tab". Throws for one that cannot separate numbers.
+char delimiter_named(std::string_view text);
+
 // Whether it starts with a spreadsheet's, such as "#DIV/0!".
 bool is_error_value(std::string_view text);
 

@@ -11,4 +11,8 @@ namespace onepath::codec {
 using ParallelFor =
     std::function<void(std::size_t count, const std::function<void(std::size_t)>& body)>;
 
+inline void on_this_thread(std::size_t count, const std::function<void(std::size_t)>& body) {
+  for (std::size_t item = 0; item < count; ++item) body(item);
+}
+
 }  // namespace onepath::codec

@@ -1,84 +1,94 @@
-// Drives laz-perf's point coders.
+// Hands each layer's values to its coder.
 #include "las/chunk_codec.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <functional>
-#include <lazperf/lazperf.hpp>
-#include <utility>
 
-#include "las/error.hpp"
+#include "las/coding/first_layer.hpp"
 #include "las/point_format.hpp"
 
 namespace onepath::las {
-namespace {
 
-// The layered coder takes -0 after 0 for no change. Its encoder and decoder then predict from
-// different bits, and later times on another scanner channel come back negated.
-void clear_negative_zero_time(std::byte* record) {
-  std::byte* time = record + 22;
-  if (load<std::uint64_t>(time) == std::bit_cast<std::uint64_t>(-0.0))
-    std::fill_n(time, 8, std::byte{0});
+ChunkDecoder::ChunkDecoder(const Envelope& envelope, int item_version, ByteView chunk,
+                           std::span<const Context> contexts)
+    : layers_(layers_of(envelope)),
+      item_version_(item_version),
+      standard_length_(PointFormat::of(envelope.point_format).size),
+      chunk_(LayeredChunk::parse(envelope, chunk)),
+      records_(chunk_.rows * standard_length_),
+      contexts_(contexts),
+      is_decoded_(layers_.size()) {
+  std::copy_n(chunk_.first_record.begin(), standard_length_, records_.begin());
 }
 
-}  // namespace
+std::span<const Context> ChunkDecoder::contexts() {
+  if (contexts_.empty()) decode_standard(Layer::first);
+  return contexts_;
+}
 
-ChunkDecoder::ChunkDecoder(const Envelope& envelope, std::span<const std::byte> chunk)
-    : record_length_(envelope.record_length) {
-  const PointFormat& format = PointFormat::of(envelope.point_format);
-  lazperf::InputCb input;
-  if (format.extended) {
-    input = std::ref(layers_.emplace(envelope, chunk));
+void ChunkDecoder::decode_standard(std::size_t layer) {
+  if (is_decoded_[layer]) return;
+  is_decoded_[layer] = true;
+  ++decoded_count_;
+  if (layer == Layer::first) {
+    contexts_ = own_contexts_ = decode_first_layer(chunk_.streams[layer], records());
+    return;
+  }
+  LayerCoder(contexts(), item_version_)
+      .decode(layers_[layer], chunk_.streams[layer], records().from(layers_[layer].offset));
+  if (layer == Layer::flags) put_channels(contexts_, records());
+}
+
+void ChunkDecoder::decode_extra(std::size_t first_layer, std::size_t count, Strided values) {
+  LayerCoder coder(contexts(), item_version_);
+  for (std::size_t byte = 0; byte < count; ++byte) {
+    const Layer& layer = layers_[first_layer + byte];
+    values.data[byte] = chunk_.first_record[layer.offset];
+    coder.decode(layer, chunk_.streams[first_layer + byte], values.from(byte));
+  }
+  decoded_count_ += count;
+}
+
+void ChunkDecoder::decode_field(const Field& field, void* column) {
+  const auto layer = static_cast<std::size_t>(
+      std::ranges::find_if(layers_, [&](const Layer& each) { return each.holds_part_of(field); }) -
+      layers_.begin());
+  if (field.extra) {
+    decode_extra(layer, field.size(), {static_cast<std::byte*>(column), field.size(), chunk_.rows});
   } else {
-    if (!starts_in_range(chunk.subspan(record_length_))) {
-      fail("a LAZ chunk is damaged: it is not arithmetic-coded data");
-    }
-    input = std::ref(stream_.emplace(
-        chunk, "a LAZ chunk ends early: it is damaged, or the header promises too many points"));
-  }
-  decompressor_ =
-      lazperf::build_las_decompressor(input, envelope.point_format, record_length_ - format.size);
-}
-
-void ChunkDecoder::decode(std::span<std::byte> records) {
-  for (std::size_t at = 0; at < records.size(); at += record_length_) {
-    decompressor_->decompress(reinterpret_cast<char*>(&records[at]));
+    decode_standard(layer);
+    extract(field, records_.data(), standard_length_, chunk_.rows, column);
   }
 }
 
-// An encoder ends a stream with just the bytes that the decoder will have looked ahead to.
-void ChunkDecoder::finish() const {
-  if (stream_ && !stream_->at_end()) {
-    fail("a LAZ chunk has bytes left over: it is damaged, or the header counts too few points");
-  }
+Bytes ChunkDecoder::decode_records() {
+  const std::size_t length = chunk_.first_record.size();
+  const std::size_t extra_bytes = length - standard_length_;
+  const std::size_t standard_layers = layers_.size() - extra_bytes;
+  for (std::size_t layer = 0; layer < standard_layers; ++layer) decode_standard(layer);
+  if (extra_bytes == 0) return std::move(records_);
+  Bytes whole(chunk_.rows * length);
+  copy_strided(records_.data(), standard_length_, whole.data(), length, standard_length_,
+               chunk_.rows);
+  decode_extra(standard_layers, extra_bytes, Strided::over(whole, length).from(standard_length_));
+  return whole;
 }
 
-ChunkEncoder::ChunkEncoder(const Envelope& envelope, std::size_t rows,
-                           std::span<const std::byte> standard)
-    : record_length_(envelope.record_length),
-      layered_(PointFormat::of(envelope.point_format).extended),
-      chunk_(standard.begin(), standard.end()) {
-  const auto append = [this](const unsigned char* data, std::size_t size) {
-    Packer(chunk_).append(std::as_bytes(std::span(data, size)));
-  };
-  const std::size_t extra_bytes = record_length_ - PointFormat::of(envelope.point_format).size;
-  if (layered_ && extra_bytes > 0) extra_layers_.emplace(envelope, rows);
-  if (!standard.empty()) return;
-  compressor_ =
-      lazperf::build_las_compressor(append, envelope.point_format, layered_ ? 0 : extra_bytes);
-}
+Bytes encode_layered(const Envelope& envelope, std::span<std::byte> records) {
+  const Strided rows = Strided::over(records, envelope.record_length);
+  const Bytes first_record(records.begin(), records.begin() + envelope.record_length);
+  const std::vector<Layer> layers = layers_of(envelope);
+  std::vector<Context> contexts(rows.rows);
+  take_channels(rows, contexts);
+  clear_channels(rows);
+  for (const Layer& layer : layers) mark_changes(layer, rows.from(layer.offset), contexts);
 
-void ChunkEncoder::encode(std::span<std::byte> records) {
-  for (std::size_t at = 0; compressor_ && at < records.size(); at += record_length_) {
-    if (layered_) clear_negative_zero_time(&records[at]);
-    compressor_->compress(reinterpret_cast<const char*>(&records[at]));
-  }
-  if (extra_layers_) extra_layers_->add(records);
-}
-
-Bytes ChunkEncoder::finish() {
-  if (compressor_) compressor_->done();
-  return extra_layers_ ? extra_layers_->complete(chunk_) : std::move(chunk_);
+  std::vector<Bytes> streams{encode_first_layer(rows, contexts)};
+  LayerCoder coder(contexts);
+  for (const Layer& layer : std::span(layers).subspan(1))
+    streams.push_back(coder.encode(layer, rows.from(layer.offset)));
+  return LayeredChunk{
+      first_record, static_cast<std::uint32_t>(rows.rows), {streams.begin(), streams.end()}}
+      .packed();
 }
 
 }  // namespace onepath::las

@@ -1,57 +1,50 @@
-// Decodes and encodes one LAZ chunk, a few records at a time.
+// Decodes and encodes one LAZ chunk of point formats 6 to 10, layer by layer.
 #pragma once
 
 #include <cstddef>
-#include <memory>
-#include <optional>
 #include <span>
+#include <vector>
 
-#include "las/coded_stream.hpp"
-#include "las/envelope.hpp"
-#include "las/extra_layers.hpp"
+#include "las/coding/layer_coder.hpp"
 #include "las/layers.hpp"
-
-namespace lazperf {
-class las_compressor;
-class las_decompressor;
-}  // namespace lazperf
+#include "las/strided.hpp"
 
 namespace onepath::las {
 
+// Decodes each layer at most once, and only when it is asked for.
 class ChunkDecoder {
  public:
-  // `chunk` is one that read_chunk_table has accepted, and must outlive the decoder.
-  ChunkDecoder(const Envelope& envelope, std::span<const std::byte> chunk);
-  ChunkDecoder(const ChunkDecoder&) = delete;
-  ChunkDecoder& operator=(const ChunkDecoder&) = delete;
+  // `chunk` is one that read_chunk_table has accepted. With the `contexts` of an earlier decoder,
+  // the first layer is decoded only for its own fields. All three must outlive this.
+  ChunkDecoder(const Envelope& envelope, int item_version, ByteView chunk,
+               std::span<const Context> contexts = {});
 
-  void decode(std::span<std::byte> records);
-  void finish() const;  // throws if the points are seen not to have used up the chunk
+  const LayeredChunk& chunk() const { return chunk_; }
+  std::size_t layers_decoded() const { return decoded_count_; }
 
- private:
-  std::size_t record_length_;
-  std::optional<CodedStream> stream_;   // formats 0 to 3
-  std::optional<PaddedLayers> layers_;  // formats 6 to 8
-  std::shared_ptr<lazperf::las_decompressor> decompressor_;
-};
+  // Without their extra bytes. They hold the first row, and the layers that have been decoded.
+  Strided records() { return Strided::over(records_, standard_length_); }
+  std::span<const Context> contexts();
 
-class ChunkEncoder {
- public:
-  // For at least one row. `standard` may give their standard fields, as without_extra_layers does.
-  ChunkEncoder(const Envelope& envelope, std::size_t rows,
-               std::span<const std::byte> standard = {});
-  ChunkEncoder(const ChunkEncoder&) = delete;
-  ChunkEncoder& operator=(const ChunkEncoder&) = delete;
-
-  void encode(std::span<std::byte> records);  // may turn a GPS time of -0 into 0
-  Bytes finish();
+  void decode_standard(std::size_t layer);
+  void decode_field(const Field& field, void* column);
+  Bytes decode_records();
 
  private:
-  std::size_t record_length_;
-  bool layered_;
-  std::optional<ExtraLayers> extra_layers_;
-  Bytes chunk_;
-  std::shared_ptr<lazperf::las_compressor> compressor_;  // null if `standard` was given
+  void decode_extra(std::size_t first_layer, std::size_t count, Strided values);
+
+  std::vector<Layer> layers_;
+  int item_version_;
+  std::size_t standard_length_;
+  LayeredChunk chunk_;
+  Bytes records_;
+  std::vector<Context> own_contexts_;
+  std::span<const Context> contexts_;
+  std::vector<bool> is_decoded_;
+  std::size_t decoded_count_ = 0;
 };
+
+// For at least one record. It uses them up.
+Bytes encode_layered(const Envelope& envelope, std::span<std::byte> records);
 
 }  // namespace onepath::las

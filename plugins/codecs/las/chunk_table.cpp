@@ -2,13 +2,9 @@
 #include "las/chunk_table.hpp"
 
 #include <algorithm>
-#include <functional>
-#include <lazperf/lazperf.hpp>
 
-#include "las/coded_stream.hpp"
 #include "las/error.hpp"
 #include "las/layers.hpp"
-#include "las/laz_record.hpp"
 #include "las/point_format.hpp"
 
 namespace onepath::las {
@@ -41,9 +37,8 @@ std::uint64_t locate_table(const InputFile& file, std::uint64_t start, std::uint
   return table;
 }
 
-// In laz-perf's entries, `offset` is a chunk's size, and `count` is 0 unless chunks vary.
-std::vector<lazperf::chunk> read_entries(const InputFile& file, std::uint64_t table,
-                                         std::uint64_t end, std::uint64_t most, bool variable) {
+std::vector<TableEntry> read_entries(const InputFile& file, std::uint64_t table, std::uint64_t end,
+                                     std::uint64_t most, bool variable) {
   std::uint32_t version = 0;
   std::uint32_t count = 0;
   Unpacker(file.read(table, table_head_size))(version, count);
@@ -54,9 +49,18 @@ std::vector<lazperf::chunk> read_entries(const InputFile& file, std::uint64_t ta
   const std::uint64_t body = table + table_head_size;
   const Bytes bytes =
       file.read(body, std::min(end - body, max_entry_size * count + max_entry_size));
-  constexpr const char* cut = "truncated or damaged: the LAZ chunk table ends early";
-  if (!starts_in_range(bytes)) throw Error(cut);
-  return lazperf::decompress_chunk_table(CodedStream(bytes, cut), count, variable);
+  std::vector<TableEntry> entries(count);
+  try {
+    decode_entries(bytes, variable, entries);
+  } catch (const Error&) {
+    fail("truncated or damaged: the LAZ chunk table ends early");
+  }
+  return entries;
+}
+
+void check_density(const Chunk& chunk, const Envelope& envelope) {
+  if (chunk.rows > chunk.size * max_points_a_byte || chunk.size < envelope.record_length)
+    fail("the file promises {} points in a LAZ chunk of only {} bytes", chunk.rows, chunk.size);
 }
 
 // Layered chunks count their own points, whatever the header and the table say.
@@ -69,10 +73,17 @@ std::uint64_t own_count(const InputFile& file, const Envelope& envelope, const C
 }  // namespace
 
 std::vector<Chunk> read_chunk_table(const InputFile& file, const Envelope& envelope,
-                                    std::uint64_t start, std::uint64_t end) {
-  const std::uint32_t chunk_size = read_laz_record(envelope);
+                                    const Compression& compression, std::uint64_t start,
+                                    std::uint64_t end) {
+  const std::uint32_t chunk_size = compression.chunk_size;
   const std::uint64_t promised = envelope.point_count;
   if (promised == 0 && end - start <= max_empty_size) return {};
+  if (!compression.chunked) {
+    const Chunk whole{start, end - start, 0, promised};
+    if (promised == 0) fail("the header counts 0 points, but some follow");
+    check_density(whole, envelope);
+    return {whole};
+  }
 
   const bool variable = chunk_size == variable_chunks;
   const bool layered = PointFormat::of(envelope.point_format).extended;
@@ -83,26 +94,24 @@ std::vector<Chunk> read_chunk_table(const InputFile& file, const Envelope& envel
 
   std::vector<Chunk> chunks;
   std::uint64_t held = 0;
-  for (const lazperf::chunk& entry : read_entries(file, table, end, most_chunks, variable)) {
-    Chunk chunk{.offset = offset, .size = entry.offset, .first_row = held};
+  for (const TableEntry entry : read_entries(file, table, end, most_chunks, variable)) {
+    Chunk chunk{.offset = offset, .size = entry.size, .first_row = held};
     if (chunk.size > table - offset) fail("a LAZ chunk is damaged: it runs into the chunk table");
     offset += chunk.size;
     if (chunk.size < envelope.record_length) continue;
 
     if (layered) {
       chunk.rows = own_count(file, envelope, chunk);
-      if (variable && chunk.rows != entry.count) {
-        fail("a LAZ chunk counts {} points, but the chunk table gives {}", chunk.rows, entry.count);
+      if (variable && chunk.rows != entry.rows) {
+        fail("a LAZ chunk counts {} points, but the chunk table gives {}", chunk.rows, entry.rows);
       }
     } else if (variable) {
-      chunk.rows = entry.count;
+      chunk.rows = entry.rows;
     } else {
       if (held == promised) fail("the header counts {} points, but the chunks hold more", promised);
       chunk.rows = std::min<std::uint64_t>(chunk_size, promised - held);
     }
-    if (chunk.rows > chunk.size * max_points_a_byte) {
-      fail("the file promises {} points in a LAZ chunk of only {} bytes", chunk.rows, chunk.size);
-    }
+    check_density(chunk, envelope);
     held += chunk.rows;
     if (chunk.rows > 0) chunks.push_back(chunk);
   }
@@ -113,15 +122,11 @@ std::vector<Chunk> read_chunk_table(const InputFile& file, const Envelope& envel
   return chunks;
 }
 
-Bytes pack_chunk_table(const std::vector<std::uint32_t>& sizes) {
+Bytes pack_chunk_table(std::span<const TableEntry> entries, bool variable) {
   Bytes bytes;
   Packer pack(bytes);
-  pack(table_version, static_cast<std::uint32_t>(sizes.size()));
-  if (sizes.empty()) return bytes;
-  const auto append = [&](const unsigned char* data, std::size_t size) {
-    pack.append(std::as_bytes(std::span(data, size)));
-  };
-  lazperf::compress_chunk_table(append, sizes);
+  pack(table_version, static_cast<std::uint32_t>(entries.size()));
+  if (!entries.empty()) pack.append(encode_entries(entries, variable));
   return bytes;
 }
 

@@ -6,8 +6,10 @@
 #include <cstdint>
 #include <vector>
 
+#include "las/coding/table_entries.hpp"
 #include "las/envelope.hpp"
 #include "las/file.hpp"
+#include "las/laz_record.hpp"
 
 namespace onepath::las {
 
@@ -23,9 +25,9 @@ struct Chunk {
 // The chunks that hold points, for point data in the bytes [start, end). Throws unless they lie
 // there and hold as many points as the header promises.
 std::vector<Chunk> read_chunk_table(const InputFile& file, const Envelope& envelope,
-                                    std::uint64_t start, std::uint64_t end);
+                                    const Compression& compression, std::uint64_t start,
+                                    std::uint64_t end);
 
-// For chunks of a fixed number of points, whose sizes in bytes are given.
-Bytes pack_chunk_table(const std::vector<std::uint32_t>& sizes);
+Bytes pack_chunk_table(std::span<const TableEntry> entries, bool variable);
 
 }  // namespace onepath::las

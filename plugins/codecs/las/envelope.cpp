@@ -1,6 +1,7 @@
 // What an envelope says of its points: their fields and their CRS.
 #include "las/envelope.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "geo/keys.hpp"
@@ -14,6 +15,7 @@ namespace onepath::las {
 namespace {
 
 constexpr std::string_view projection = "LASF_Projection";
+constexpr std::string_view liblas = "liblas";
 constexpr std::uint16_t wkt_id = 2112;
 constexpr std::uint16_t geo_keys_id = 34735;
 constexpr std::uint16_t geo_strings_id = 34737;
@@ -27,6 +29,11 @@ std::span<const std::byte> payload(const Envelope& envelope, std::string_view us
     }
   }
   return {};
+}
+
+std::optional<Crs> crs_of_keys(const Envelope& envelope) {
+  return codec::crs_from_geo_keys(payload(envelope, projection, geo_keys_id),
+                                  as_text(payload(envelope, projection, geo_strings_id)));
 }
 
 }  // namespace
@@ -73,17 +80,43 @@ std::vector<Field> Envelope::fields() const {
 }
 
 Crs Envelope::crs() const {
-  const auto wkt_of = [&](std::string_view user) {
-    return crs_from_wkt(unpadded(as_text(payload(*this, user, wkt_id))));
-  };
-  std::optional<Crs> wkt = wkt_of(projection);
-  if (!wkt) wkt = wkt_of("liblas");
-  const std::optional<Crs> keys = codec::crs_from_geo_keys(
-      payload(*this, projection, geo_keys_id), as_text(payload(*this, projection, geo_strings_id)));
+  return crs_from_wkt(wkt()).value_or(crs_of_keys(*this).value_or(Crs()));
+}
 
+std::string Envelope::wkt() const {
   // Keys with no EPSG code say less than text does, whichever the header prefers.
-  const bool keys_first = !(global_encoding & crs_is_wkt) && keys && keys->epsg;
-  return wkt && !keys_first ? *wkt : keys.value_or(Crs());
+  const std::optional<Crs> keys = crs_of_keys(*this);
+  if (!(global_encoding & crs_is_wkt) && keys && keys->epsg) return {};
+  for (const std::string_view user : {projection, liblas}) {
+    const std::string_view text = unpadded(as_text(payload(*this, user, wkt_id)));
+    if (crs_from_wkt(text)) return std::string(text);
+  }
+  return {};
+}
+
+void Envelope::set_crs(std::string_view wkt, std::optional<int> epsg, bool in_degrees) {
+  const auto states_crs = [](const Vlr& vlr) {
+    return vlr.user() == projection || vlr.is(liblas, wkt_id);
+  };
+  if (waveform_evlr) {
+    *waveform_evlr -= std::ranges::count_if(std::span(evlrs).first(*waveform_evlr), states_crs);
+  }
+  std::erase_if(vlrs, states_crs);
+  std::erase_if(evlrs, states_crs);
+
+  const Crs stated = crs_from_wkt(wkt).value_or(Crs{.in_degrees = in_degrees});
+  if (!epsg) epsg = stated.epsg;
+  const bool is_text = !wkt.empty() && version.minor >= 4;
+  const codec::GeoKeys keys = codec::GeoKeys::for_crs(epsg, stated.in_degrees, wkt);
+  if (!is_text && epsg && !keys.directory.empty() && keys.strings.empty()) {
+    vlrs.push_back(Vlr::make(projection, geo_keys_id, "GeoTIFF keys", keys.directory));
+    global_encoding &= ~crs_is_wkt;
+  } else if (!wkt.empty()) {
+    Bytes text(wkt.size() + 1);
+    std::ranges::copy(codec::bytes_of(wkt), text.begin());
+    vlrs.push_back(Vlr::make(projection, wkt_id, "OGC WKT", std::move(text)));
+    if (is_text) global_encoding |= crs_is_wkt;
+  }
 }
 
 }  // namespace onepath::las

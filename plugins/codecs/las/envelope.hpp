@@ -52,6 +52,11 @@ struct Envelope {
 
   // From WKT or GeoTIFF keys. What is malformed is left out of the answer, and never throws.
   Crs crs() const;
+  std::string wkt() const;  // empty if the CRS is not stated as WKT, or GeoTIFF keys overrule that
+
+  // Replaces every CRS record. LAS 1.4 gets the WKT. Older versions, or any if `wkt` is empty, get
+  // GeoTIFF keys if there is a code, which defaults to the WKT's. With neither there is no CRS.
+  void set_crs(std::string_view wkt, std::optional<int> epsg = {}, bool in_degrees = false);
 
   Version version;
   std::uint8_t point_format = 0;

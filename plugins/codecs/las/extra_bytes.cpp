@@ -88,17 +88,26 @@ void make_names_unique(std::vector<ExtraField>& extras, const std::vector<Field>
 
 }  // namespace
 
-Descriptor Descriptor::make(std::string_view name, Type type, double scale, double bias) {
+Descriptor Descriptor::make(const Field& field) {
+  const std::string_view name = field.name;
   if (name.empty() || name.size() > name_size || name.find('\0') != std::string_view::npos) {
     fail("LAS cannot store the column name '{}': give it one of 1 to {} bytes", unpadded(name),
          name_size);
   }
-  Descriptor descriptor{.data_type = static_cast<std::uint8_t>(static_cast<int>(type) + 1),
-                        .name = padded<name_size>(name)};
-  if (scale != 1 || bias != 0) {
+  Descriptor descriptor{.name = padded<name_size>(name)};
+  const bool is_scaled = field.scale != 1 || field.bias != 0;
+  if (field.count == 0 || field.count > descriptor.scale.size()) {
+    if (field.type != Type::u8 || is_scaled || field.count == 0 || field.count > UINT8_MAX)
+      fail("column {} has {} values a point, but LAS stores 1 to 3", name, field.count);
+    descriptor.options = static_cast<std::uint8_t>(field.count);
+    return descriptor;
+  }
+  descriptor.data_type = static_cast<std::uint8_t>(1 + static_cast<unsigned>(field.type) +
+                                                   scalar_types * (field.count - 1));
+  if (is_scaled) {
     descriptor.options = has_scale | has_offset;
-    descriptor.scale[0] = scale;
-    descriptor.offset[0] = bias;
+    std::fill_n(descriptor.scale.begin(), field.count, field.scale);
+    std::fill_n(descriptor.offset.begin(), field.count, field.bias);
   }
   return descriptor;
 }

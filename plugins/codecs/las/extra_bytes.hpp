@@ -13,8 +13,8 @@ namespace onepath::las {
 
 // Laid out as in the file.
 struct Descriptor {
-  // Throws if the name does not fit.
-  static Descriptor make(std::string_view name, Type type, double scale = 1, double bias = 0);
+  // Throws if the name or the number of values does not fit.
+  static Descriptor make(const Field& field);
 
   std::array<std::uint8_t, 2> reserved{};
   std::uint8_t data_type = 0;  // 0 for raw bytes; else 1 + Type, plus 10 a further array element

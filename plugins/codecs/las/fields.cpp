@@ -2,33 +2,12 @@
 #include "las/fields.hpp"
 
 #include <algorithm>
-#include <cstring>
-#include <type_traits>
 
+#include "las/bytes.hpp"
 #include "las/error.hpp"
 
 namespace onepath::las {
 namespace {
-
-template <std::size_t size>
-using Fixed = std::integral_constant<std::size_t, size>;
-
-// With a size that is known at compile time, each memcpy becomes one move.
-void copy_strided(const std::byte* from, std::size_t from_stride, std::byte* to,
-                  std::size_t to_stride, std::size_t size, std::size_t rows) {
-  const auto copy = [=](auto bytes) {
-    for (std::size_t row = 0; row < rows; ++row) {
-      std::memcpy(to + row * to_stride, from + row * from_stride, bytes);
-    }
-  };
-  switch (size) {
-    case 1: return copy(Fixed<1>());
-    case 2: return copy(Fixed<2>());
-    case 4: return copy(Fixed<4>());
-    case 8: return copy(Fixed<8>());
-    default: return copy(size);
-  }
-}
 
 std::byte low_bits(unsigned count) { return static_cast<std::byte>((1U << count) - 1); }
 

@@ -1,4 +1,4 @@
-// The inside of a LAZ chunk of point formats 6 to 8.
+// The inside of a LAZ chunk of point formats 6 to 10.
 //
 // Such a chunk starts with a head: its first record, its number of points and the size of each
 // layer. The layers follow, each an arithmetic-coded stream for one attribute or extra byte.
@@ -9,41 +9,51 @@
 #include <span>
 #include <vector>
 
+#include "las/bytes.hpp"
 #include "las/envelope.hpp"
 
 namespace onepath::las {
 
+struct Layer {
+  // In the order of a chunk. Every chunk has those up to `gps_time`, so they are indices too.
+  enum Kind : std::uint8_t {
+    first,
+    z,
+    classification,
+    flags,
+    intensity,
+    scan_angle,
+    user_data,
+    point_source,
+    gps_time,
+    colour,
+    infrared,
+    waveform,
+    extra_byte,
+  };
+
+  bool holds_part_of(const Field& field) const;
+
+  Kind kind;
+  std::uint32_t offset;  // in a record
+  std::uint32_t size;    // the first layer also holds the byte of the returns
+};
+
+std::vector<Layer> layers_of(const Envelope& envelope);
+
 std::size_t layered_head_size(const Envelope& envelope);
 
 // Returns the number of points. Throws unless the layers fill the chunk exactly.
-std::uint32_t check_layered_head(const Envelope& envelope, std::span<const std::byte> head,
-                                 std::uint64_t chunk_size);
+std::uint32_t check_layered_head(const Envelope& envelope, ByteView head, std::uint64_t chunk_size);
 
-// The chunk as it would be if its records had no extra bytes.
-Bytes without_extra_layers(const Envelope& envelope, std::span<const std::byte> chunk);
+// Views of a chunk's parts.
+struct LayeredChunk {
+  static LayeredChunk parse(const Envelope& envelope, ByteView chunk);
+  Bytes packed() const;
 
-// laz-perf's input callback for a layered chunk.
-//
-// laz-perf copies each layer through the callback and then reads that copy without bounds checks,
-// so damaged data makes it run off the end. This input presents the chunk with each layer
-// lengthened by zeros to the most that its points can consume. Sound data never reaches them.
-class PaddedLayers {
- public:
-  PaddedLayers(const Envelope& envelope, std::span<const std::byte> chunk);
-  PaddedLayers(const PaddedLayers&) = delete;
-  PaddedLayers& operator=(const PaddedLayers&) = delete;
-
-  void operator()(unsigned char* out, std::size_t size);
-
- private:
-  struct Piece {
-    const std::byte* data;  // null for zeros
-    std::size_t size;
-  };
-
-  Bytes head_;  // with the lengthened sizes
-  std::vector<Piece> pieces_;
-  std::size_t next_ = 0;
+  ByteView first_record;
+  std::uint32_t rows = 0;
+  std::vector<ByteView> streams;  // one for each layer; empty if its value never changes
 };
 
 }  // namespace onepath::las

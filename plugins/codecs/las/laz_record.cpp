@@ -13,7 +13,6 @@ namespace {
 
 constexpr std::string_view laz_owner = "laszip encoded";
 constexpr std::uint16_t laz_record_id = 22204;
-constexpr std::string_view remedy = "decompress it with LASzip first";
 
 enum Compressor : std::uint16_t { unchunked = 1, chunked = 2, layered = 3 };
 
@@ -81,14 +80,11 @@ void check_items(const std::vector<Item>& items, const Envelope& envelope) {
     fail("the LAZ items do not match point format {} with records of {} bytes",
          envelope.point_format, envelope.record_length);
   }
-  if (format.waveform) {
-    fail("LAZ with waveform packets (point format {}) is not supported: {}", envelope.point_format,
-         remedy);
-  }
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    if (items[i].version != expected[i].version) {
-      fail("LAZ items of version {} are not supported: {}", items[i].version, remedy);
-    }
+  const int version = items[0].version;
+  const bool is_known = version == expected[0].version || version == (format.extended ? 4 : 1);
+  for (const Item& item : items) {
+    if (!is_known || item.version != (item.type == waveform_13 ? 1 : version))
+      fail("LAZ items of version {} are not supported: decompress it with LASzip", item.version);
   }
 }
 
@@ -96,7 +92,7 @@ void check_items(const std::vector<Item>& items, const Envelope& envelope) {
 
 bool describes_compression(const Vlr& vlr) { return vlr.is(laz_owner, laz_record_id); }
 
-std::uint32_t read_laz_record(const Envelope& envelope) {
+Compression read_laz_record(const Envelope& envelope) {
   const auto vlr = std::find_if(envelope.vlrs.begin(), envelope.vlrs.end(), describes_compression);
   if (vlr == envelope.vlrs.end())
     fail("the points are marked as compressed, but there is no LAZ VLR");
@@ -107,23 +103,20 @@ std::uint32_t read_laz_record(const Envelope& envelope) {
   std::vector<Item> items(settings.item_count);
   for (Item& item : items) unpack(item);
 
-  if (settings.compressor == unchunked) fail("LAZ without chunks is not supported: {}", remedy);
   check_items(items, envelope);
-  if (settings.compressor != compressor_of(PointFormat::of(envelope.point_format)) ||
-      settings.coder != 0) {
+  const Compressor usual = compressor_of(PointFormat::of(envelope.point_format));
+  const bool is_whole = settings.compressor == unchunked && usual == chunked;
+  if ((settings.compressor != usual && !is_whole) || settings.coder != 0) {
     fail("LAZ compressor {} with coder {} does not suit point format {}", settings.compressor,
          settings.coder, envelope.point_format);
   }
-  if (settings.chunk_size == 0 && envelope.point_count > 0) fail("the LAZ chunk size is zero");
-  return settings.chunk_size;
+  if (settings.chunk_size == 0 && envelope.point_count > 0 && !is_whole)
+    fail("the LAZ chunk size is zero");
+  return {!is_whole, settings.chunk_size, items[0].version};
 }
 
 Vlr make_laz_record(const Envelope& envelope, std::uint32_t chunk_size) {
   const PointFormat& format = PointFormat::of(envelope.point_format);
-  if (format.waveform) {
-    fail("waveform packets (point format {}) cannot be written as LAZ: write a .las file",
-         envelope.point_format);
-  }
   const std::vector<Item> items = items_of(format, envelope.record_length);
   Settings settings{.compressor = compressor_of(format),
                     .chunk_size = chunk_size,

@@ -8,6 +8,8 @@
 
 namespace onepath::las {
 
+inline constexpr std::size_t returns_offset = 14;  // of the byte with the return number
+
 struct PointFormat {
   static const PointFormat& of(int number);  // throws if there is no such format
 

@@ -6,6 +6,7 @@
 
 #include "las/chunk_codec.hpp"
 #include "las/chunk_table.hpp"
+#include "las/coding/pointwise.hpp"
 #include "las/error.hpp"
 #include "las/file.hpp"
 #include "las/header.hpp"
@@ -46,49 +47,72 @@ struct Reader::State {
     const std::uint64_t end = read_evlrs(file, sections, Payloads::small, envelope);
     envelope.copc = std::any_of(envelope.vlrs.begin(), envelope.vlrs.end(),
                                 [](const Vlr& vlr) { return vlr.is("copc", 1); });
-    chunks = envelope.compressed ? read_chunk_table(file, envelope, sections.points, end)
-                                 : stored_chunks(envelope, sections.points, end);
+    if (envelope.compressed) compression = read_laz_record(envelope);
+    chunks = envelope.compressed
+                 ? read_chunk_table(file, envelope, compression, sections.points, end)
+                 : stored_chunks(envelope, sections.points, end);
   }
 
-  // Calls fill(offset within the chunk's records, block), then `done`, for each block of a chunk.
-  template <class Fill>
-  void fill_blocks(const Chunk& chunk, std::byte* records, const BlockDone& done, Fill fill) const {
-    const std::uint64_t length = envelope.record_length;
+  const PointFormat& format() const { return PointFormat::of(envelope.point_format); }
+  bool is_layered() const { return envelope.compressed && format().extended; }
+
+  static void* place_of(const Target& target, std::uint64_t row) {
+    return static_cast<std::byte*>(target.data) + row * target.field.size();
+  }
+
+  StoredChunk read_records(const Chunk& chunk, std::span<const Target> targets) const {
+    const std::size_t length = envelope.record_length;
+    StoredChunk stored{chunk.first_row, {}, Bytes(chunk.rows * length)};
+    if (envelope.compressed)
+      decode_pointwise(envelope, compression, file.read(chunk.offset, chunk.size), stored.bytes);
     const std::uint64_t step = block_bytes / length;
     for (std::uint64_t row = 0; row < chunk.rows; row += step) {
       const std::uint64_t rows = std::min(step, chunk.rows - row);
-      fill(row * length, std::span(records + (chunk.first_row + row) * length, rows * length));
-      if (done) done(chunk.first_row + row, rows);
+      const std::span block(&stored.bytes[row * length], rows * length);
+      if (!envelope.compressed) file.read_into(chunk.offset + row * length, block);
+      stored.summary.add(block, length, format());
+      for (const Target& target : targets)
+        extract(target.field, block.data(), length, rows, place_of(target, chunk.first_row + row));
     }
+    return stored;
   }
 
-  void read_stored(const Chunk& chunk, std::byte* records, const BlockDone& done) const {
-    fill_blocks(chunk, records, done, [&](std::uint64_t offset, std::span<std::byte> block) {
-      file.read_into(chunk.offset + offset, block);
+  StoredChunk read_layers(const Chunk& chunk, std::span<const Target> targets, bool is_kept,
+                          LayerCounts& counts) const {
+    StoredChunk stored{chunk.first_row, {}, file.read(chunk.offset, chunk.size)};
+    ChunkDecoder decoder(envelope, compression.version, stored.bytes);
+    if (decoder.chunk().rows != chunk.rows) fail("the file changed while it was being read");
+    for (const Target& target : targets)
+      decoder.decode_field(target.field, place_of(target, chunk.first_row));
+    if (is_kept) {
+      decoder.decode_standard(Layer::z);
+      const Strided records = decoder.records();
+      stored.summary.add({records.data, records.at(records.rows)}, records.stride, format());
+      stored.contexts.assign(decoder.contexts().begin(), decoder.contexts().end());
+    }
+    counts.decoded = decoder.layers_decoded();
+    return stored;
+  }
+
+  // Without `keeps`, the chunks of the result are empty.
+  StoredPoints read(std::span<const Target> targets, bool keeps,
+                    const ParallelFor& parallel_for) const {
+    StoredPoints points{envelope, is_layered(), compression.version,
+                        std::vector<StoredChunk>(chunks.size())};
+    std::vector<LayerCounts> counts(chunks.size());
+    parallel_for(chunks.size(), [&](std::size_t i) {
+      StoredChunk stored = is_layered() ? read_layers(chunks[i], targets, keeps, counts[i])
+                                        : read_records(chunks[i], targets);
+      if (keeps) points.chunks[i] = std::move(stored);
     });
-  }
-
-  // Returns the chunk as it is in the file.
-  Bytes read_compressed(const Chunk& chunk, std::byte* records, const BlockDone& done) const {
-    Bytes bytes = file.read(chunk.offset, chunk.size);
-    ChunkDecoder decoder(envelope, bytes);
-    fill_blocks(chunk, records, done,
-                [&](std::uint64_t, std::span<std::byte> block) { decoder.decode(block); });
-    decoder.finish();
-    return bytes;
-  }
-
-  bool has_usual_layered_chunks() const {
-    return envelope.compressed && PointFormat::of(envelope.point_format).extended &&
-           std::all_of(chunks.begin(), chunks.end(), [this](const Chunk& chunk) {
-             return chunk.rows == std::min<std::uint64_t>(usual_chunk_rows,
-                                                          envelope.point_count - chunk.first_row);
-           });
+    for (const LayerCounts& each : counts) points.layers += each;
+    return points;
   }
 
   InputFile file;
   Sections sections;
   Envelope envelope;
+  Compression compression;
   std::vector<Chunk> chunks;
 };
 
@@ -109,19 +133,20 @@ Envelope Reader::load_envelope() const {
   return whole;
 }
 
-CodedFields Reader::read(std::byte* records, const ParallelFor& parallel_for,
-                         const BlockDone& done) const {
-  const State& state = *state_;
-  CodedFields coded(state.has_usual_layered_chunks() ? state.chunks.size() : 0);
-  parallel_for(state.chunks.size(), [&](std::size_t index) {
-    if (state.envelope.compressed) {
-      const Bytes chunk = state.read_compressed(state.chunks[index], records, done);
-      if (!coded.empty()) coded[index] = without_extra_layers(state.envelope, chunk);
-    } else {
-      state.read_stored(state.chunks[index], records, done);
-    }
-  });
-  return coded;
+std::uint64_t Reader::stored_bytes() const {
+  const Envelope& file = state_->envelope;
+  if (!state_->is_layered()) return file.point_count * file.record_length;
+  std::uint64_t bytes = file.point_count * sizeof(Context);
+  for (const Chunk& chunk : state_->chunks) bytes += chunk.size;
+  return bytes;
+}
+
+LayerCounts Reader::decode(std::span<const Target> targets, const ParallelFor& parallel_for) const {
+  return state_->read(targets, false, parallel_for).layers;
+}
+
+StoredPoints Reader::load(std::span<const Target> targets, const ParallelFor& parallel_for) const {
+  return state_->read(targets, true, parallel_for);
 }
 
 }  // namespace onepath::las

@@ -4,14 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <memory>
 #include <span>
 
-#include "las/coded_fields.hpp"
 #include "las/envelope.hpp"
 #include "las/error.hpp"
 #include "las/file.hpp"
+#include "las/stored_points.hpp"
 
 namespace onepath::las {
 
@@ -20,8 +19,6 @@ bool looks_like_las(std::span<const std::byte> head);
 
 class Reader {
  public:
-  using BlockDone = std::function<void(std::uint64_t first_row, std::uint64_t rows)>;
-
   // Checks all that can be checked without decoding a point, and keeps the file open.
   explicit Reader(const std::filesystem::path& path);
   Reader(Reader&&) noexcept;
@@ -32,10 +29,15 @@ class Reader {
   const Envelope& envelope() const;
   Envelope load_envelope() const;
 
-  // Fills `records`, which holds point_count * record_length bytes. Calls `done`, if given, on the
-  // worker that has just filled a block, while that block is in its cache.
-  CodedFields read(std::byte* records, const ParallelFor& parallel_for,
-                   const BlockDone& done = {}) const;
+  // The memory that the result of load() takes.
+  std::uint64_t stored_bytes() const;
+
+  // Fills the targets with all points, and decodes no layer that they do not need.
+  LayerCounts decode(std::span<const Target> targets, const ParallelFor& parallel_for) const;
+
+  // The same, and keeps the points for a writer. The layers of x, y and z are decoded even if no
+  // target wants them, since the header's bounds and counts may be wrong.
+  StoredPoints load(std::span<const Target> targets, const ParallelFor& parallel_for) const;
 
  private:
   struct State;

@@ -2,7 +2,7 @@
 #include "las/record_assembler.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <cmath>
 #include <limits>
 #include <map>
 #include <string_view>
@@ -21,48 +21,87 @@ const char* name_of(Type type) {
   return names[static_cast<int>(type)];
 }
 
+// The scan angle alone has another name and another unit in formats 6 to 10.
+bool is_same_attribute(const Field& a, const Field& b) {
+  return a.name == b.name || (a.name.starts_with("scan_angle") && b.name.starts_with("scan_angle"));
+}
+
+Bytes convert_angles(const std::byte* angles, std::size_t rows, Type to) {
+  constexpr double degrees_per_step = 0.006;
+  Bytes converted(rows * size_of(to));
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (to == Type::i16) {
+      const double steps = load<std::int8_t>(angles + row) / degrees_per_step;
+      store(&converted[2 * row], static_cast<std::int16_t>(std::lround(steps)));
+      continue;
+    }
+    const long degrees = std::lround(load<std::int16_t>(angles + 2 * row) * degrees_per_step);
+    if (!std::in_range<std::int8_t>(degrees))
+      fail("a scan angle is {} degrees, which only point formats 6 to 10 can hold", degrees);
+    store(&converted[row], static_cast<std::int8_t>(degrees));
+  }
+  return converted;
+}
+
+void check_fits(const Column& column, const Field& field) {
+  if (column.type != field.type || column.count != 1) {
+    fail("column {} is {}, but LAS stores it as one {}", column.name, name_of(column.type),
+         name_of(field.type));
+  }
+  if (column.scale != 1 || column.bias != 0)
+    fail("column {} has a scale or an offset, which LAS cannot store for it", column.name);
+}
+
 }  // namespace
 
-RecordAssembler::RecordAssembler(const Envelope& source, const std::byte* records,
-                                 std::span<const Column> columns)
-    : records_(records), source_length_(source.record_length) {
-  std::map<std::string_view, const Column*> unplaced;
-  for (const Column& column : columns) {
-    if (!unplaced.emplace(column.name, &column).second)
-      fail("two columns are named {}", column.name);
-  }
-
-  const PointFormat& format = PointFormat::of(source.point_format);
-  keep(0, format.size);
-  for (const Field& field : format.fields()) {
-    const auto match = unplaced.extract(field.name);
-    if (!match) continue;
-    const Column& column = *match.mapped();
-    if (column.type != field.type) {
-      fail("column {} is {}, but point format {} stores it as {}", column.name,
-           name_of(column.type), source.point_format, name_of(field.type));
+// The columns that have no place yet.
+class RecordAssembler::Unplaced {
+ public:
+  explicit Unplaced(const Cloud& cloud) : omitted_(cloud.omitted) {
+    for (const Column& column : cloud.columns) {
+      if (!columns_.emplace(column.name, &column).second)
+        fail("two columns are named {}", column.name);
     }
-    if (column.scale != 1 || column.bias != 0) {
-      fail("column {} has a scale or an offset, which LAS cannot store for it", column.name);
-    }
-    overlays_.push_back({field, static_cast<const std::byte*>(column.data)});
   }
 
-  changes_standard_fields_ = records == nullptr || !overlays_.empty();
-
-  for (const ExtraField& extra : extra_fields(source)) {
-    const auto match = unplaced.find(extra.field.name);
-    if (match == unplaced.end()) {
-      keep(extra.field.offset, extra.field.size());
-      descriptors_.push_back(extra.descriptor);
-    } else if (size_of(match->second->type) == extra.field.size()) {
-      append(*match->second);
-      unplaced.erase(match);
-    }  // else the old bytes are left out, and the column joins the new ones
+  const Column* find(const std::string& name) const {
+    const auto found = columns_.find(name);
+    return found == columns_.end() ? nullptr : found->second;
   }
 
-  for (const Column& column : columns) {
-    if (unplaced.contains(column.name)) append(column);
+  const Column* take(const Field& field) {
+    const Column* column = find(field.name);
+    if (column != nullptr && !field.extra) check_fits(*column, field);
+    columns_.erase(field.name);
+    return column;
+  }
+
+  bool omits(const Field& field) const { return std::ranges::count(omitted_, field.name) > 0; }
+
+ private:
+  std::map<std::string_view, const Column*> columns_;
+  std::span<const std::string> omitted_;
+};
+
+RecordAssembler::RecordAssembler(const Envelope& source, int point_format, const Cloud& cloud)
+    : source_length_(source.record_length),
+      kept_length_(point_format == source.point_format ? PointFormat::of(point_format).size : 0),
+      length_(PointFormat::of(point_format).size) {
+  Unplaced unplaced(cloud);
+  plan_standard(source, point_format, unplaced);
+  for (const auto& [old, descriptor] : extra_fields(source)) {
+    const Column* column = unplaced.find(old.name);
+    if (column == nullptr && !unplaced.omits(old)) {
+      extra_.push_back({old, old});
+      extra_.back().field.offset = length_;
+      length_ += old.size();
+      descriptors_.push_back(descriptor);
+    } else if (column != nullptr && size_of(column->type) * column->count == old.size()) {
+      append(*unplaced.take(old));
+    }  // else the old bytes are left out, and any column joins the new ones
+  }
+  for (const Column& column : cloud.columns) {
+    if (unplaced.find(column.name) != nullptr) append(column);
   }
   if (length_ > max_record_length) {
     fail("a record would have {} bytes, over the LAS limit of {}: write fewer columns", length_,
@@ -70,40 +109,74 @@ RecordAssembler::RecordAssembler(const Envelope& source, const std::byte* record
   }
 }
 
-void RecordAssembler::keep(std::size_t from, std::size_t size) {
-  Run* last = runs_.empty() ? nullptr : &runs_.back();
-  if (last != nullptr && last->from + last->size == from && last->to + last->size == length_) {
-    last->size += size;
-  } else {
-    runs_.push_back({from, length_, size});
+void RecordAssembler::plan_standard(const Envelope& source, int point_format, Unplaced& columns) {
+  std::vector<Field> left = source.fields();
+  for (const Field& field : PointFormat::of(point_format).fields()) {
+    Feed feed{field};
+    const auto old = std::ranges::find_if(left, [&](const Field& each) {
+      return each.extra ? each.name == field.name : is_same_attribute(each, field);
+    });
+    const bool is_new = old == left.end();
+    if (is_new || !old->extra) feed.column = columns.take(field);
+    if (!is_new && !old->extra) {
+      if (const Column* under_old_name = columns.take(*old)) feed.column = under_old_name;
+      if (feed.column == nullptr && !columns.omits(*old)) feed.source = *old;
+      left.erase(old);
+    }
+    if (kept_length_ == 0 || !feed.source) standard_.push_back(feed);
   }
-  length_ += size;
+  for (const Field& old : left) {
+    if (!old.extra && (columns.take(old) != nullptr || !columns.omits(old)))
+      dropped_.push_back(old.name);
+  }
 }
 
 void RecordAssembler::append(const Column& column) {
-  descriptors_.push_back(Descriptor::make(column.name, column.type, column.scale, column.bias));
-  const Field field{column.name, column.type, static_cast<std::uint32_t>(length_)};
-  overlays_.push_back({field, static_cast<const std::byte*>(column.data)});
+  const Field field{.name = column.name,
+                    .type = column.type,
+                    .offset = static_cast<std::uint32_t>(length_),
+                    .count = column.count,
+                    .extra = true,
+                    .scale = column.scale,
+                    .bias = column.bias};
+  descriptors_.push_back(Descriptor::make(field));
+  extra_.push_back({field, std::nullopt, &column});
   length_ += field.size();
 }
 
-void RecordAssembler::assemble(std::uint64_t first_row, std::span<std::byte> out) const {
-  const std::size_t rows = out.size() / length_;
-  if (records_ == nullptr) {
-    std::fill(out.begin(), out.end(), std::byte{0});
+void RecordAssembler::assemble(RowRun rows, const std::byte* source, Strided records) const {
+  if (source != nullptr && kept_length_ > 0) {
+    copy_strided(source, source_length_, records.data, length_, kept_length_, rows.count);
   } else {
-    const std::byte* source = records_ + first_row * source_length_;
-    for (const Run run : runs_) {
-      for (std::size_t row = 0; row < rows; ++row) {
-        std::memcpy(&out[row * length_ + run.to], source + row * source_length_ + run.from,
-                    run.size);
-      }
-    }
+    std::fill_n(records.data, rows.count * length_, std::byte{0});
   }
-  for (const Overlay& overlay : overlays_) {
-    const std::byte* values = overlay.data + first_row * overlay.field.size();
-    insert(overlay.field, values, rows, out.data(), length_);
+  for (const Feed& feed : standard_) fill(feed, rows, source, records);
+  for (const Feed& feed : extra_) fill(feed, rows, source, records);
+}
+
+void RecordAssembler::fill(const Feed& feed, RowRun rows, const std::byte* source,
+                           Strided records) const {
+  const Field& field = feed.field;
+  Bytes scratch;
+  const std::byte* values = nullptr;
+  Type type = field.type;
+  if (feed.column != nullptr) {
+    type = feed.column->type;
+    values = rows.pick(feed.column->data, size_of(type) * field.count, scratch);
+  } else if (feed.source && source != nullptr) {
+    type = feed.source->type;
+    scratch.resize(rows.count * feed.source->size());
+    extract(*feed.source, source, source_length_, rows.count, scratch.data());
+    values = scratch.data();
+  } else {
+    scratch.resize(rows.count * field.size());
+    values = scratch.data();
   }
+  if (type != field.type) {
+    scratch = convert_angles(values, rows.count, field.type);
+    values = scratch.data();
+  }
+  insert(field, values, rows.count, records.data, records.stride);
 }
 
 }  // namespace onepath::las

@@ -3,48 +3,54 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "las/envelope.hpp"
+#include "las/cloud.hpp"
 #include "las/extra_bytes.hpp"
-#include "las/writer.hpp"
+#include "las/row_run.hpp"
+#include "las/strided.hpp"
 
 namespace onepath::las {
 
 class RecordAssembler {
  public:
-  // Plans the layout, as write() describes it. `records` and the columns' data must outlive this.
-  RecordAssembler(const Envelope& source, const std::byte* records,
-                  std::span<const Column> columns);
+  // A field of the output, and where its values come from. With neither, they are zero.
+  struct Feed {
+    Field field;
+    std::optional<Field> source;
+    const Column* column = nullptr;
+  };
+
+  // Plans the layout, as Cloud describes it. The columns must outlive this.
+  RecordAssembler(const Envelope& source, int point_format, const Cloud& cloud);
 
   std::uint16_t record_length() const { return static_cast<std::uint16_t>(length_); }
   std::span<const Descriptor> descriptors() const { return descriptors_; }
-  bool changes_standard_fields() const { return changes_standard_fields_; }
+  const std::vector<std::string>& dropped() const { return dropped_; }
 
-  // Fills `out` with whole records, from `first_row` on.
-  void assemble(std::uint64_t first_row, std::span<std::byte> out) const;
+  // If the point format stays, only the fields that do not keep the source's values.
+  std::span<const Feed> standard_feeds() const { return standard_; }
+  std::span<const Feed> extra_feeds() const { return extra_; }
+
+  // `source` holds the source's records for just these rows. It is null if there are none.
+  void assemble(RowRun rows, const std::byte* source, Strided records) const;
+  void fill(const Feed& feed, RowRun rows, const std::byte* source, Strided records) const;
 
  private:
-  // Bytes of a source record that the output keeps.
-  struct Run {
-    std::size_t from, to, size;
-  };
-  struct Overlay {
-    Field field;
-    const std::byte* data;
-  };
+  class Unplaced;
 
-  void keep(std::size_t from, std::size_t size);
+  void plan_standard(const Envelope& source, int point_format, Unplaced& columns);
   void append(const Column& column);
 
-  const std::byte* records_;
   std::size_t source_length_;
-  std::size_t length_ = 0;
-  bool changes_standard_fields_ = false;
-  std::vector<Run> runs_;
-  std::vector<Overlay> overlays_;
+  std::size_t kept_length_;  // of the standard fields, if they are copied as one
+  std::size_t length_;
+  std::vector<Feed> standard_;
+  std::vector<Feed> extra_;
   std::vector<Descriptor> descriptors_;
+  std::vector<std::string> dropped_;
 };
 
 }  // namespace onepath::las

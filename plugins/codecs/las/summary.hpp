@@ -18,7 +18,6 @@ struct Summary {
   using Corner = std::array<std::int32_t, 3>;
 
   void add(std::span<const std::byte> records, std::size_t length, const PointFormat& format) {
-    constexpr std::size_t returns_offset = 14;
     const unsigned return_mask = format.extended ? 15 : 7;
     Summary part;  // a local cannot alias the records, so it stays in registers
     for (std::size_t at = 0; at < records.size(); at += length) {

@@ -12,7 +12,6 @@ namespace onepath::las {
 namespace {
 
 constexpr std::size_t vlr_header_size = 54;
-constexpr std::size_t evlr_header_size = 60;
 constexpr std::uint64_t small_payload = 1U << 20;
 
 template <class Transfer, class V, class Length>

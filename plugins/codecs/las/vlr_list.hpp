@@ -11,6 +11,7 @@
 
 namespace onepath::las {
 
+constexpr std::size_t evlr_header_size = 60;
 constexpr std::size_t max_vlr_payload = std::numeric_limits<std::uint16_t>::max();
 
 // Fills the VLRs and the padding of `envelope`.

@@ -1,39 +1,30 @@
-// Writes LAS and LAZ files.
+// Writes LAS, LAZ and COPC files.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <filesystem>
-#include <span>
 #include <string>
+#include <vector>
 
-#include "las/coded_fields.hpp"
+#include "las/cloud.hpp"
 #include "las/envelope.hpp"
 #include "las/error.hpp"
-#include "las/fields.hpp"
 #include "las/file.hpp"
 
 namespace onepath::las {
 
-// One dense, raw value a point.
-struct Column {
-  std::string name;
-  Type type;
-  const void* data;
-  double scale = 1;  // these are for extra bytes: value = raw * scale + bias
-  double bias = 0;
+struct Outline {
+  int point_format = 0;
+  std::vector<std::string> dropped;  // the source's fields that this format has no place for
 };
 
-// Writes `count` records, laid out as `envelope` says (null means all zero), with `columns` laid
-// over them. A column named as a standard field overwrites it and must have its type. One named as
-// an extra field replaces it. The others become new extra bytes, in order.
-//
-// `coded` is what Reader::read gave along with `records`, if anything. It saves encoding the
-// standard fields again, unless a column overwrites one.
+// What write() would make, or its complaint about the options and the columns. Looks at no data.
+Outline preview(const Envelope& envelope, const Cloud& cloud, const WriteOptions& options);
+
+// `envelope` has the source's point format and extra bytes; its scales, offsets and CRS may be new.
+// If the rows written are just the source's, LAZ layers that no column touches are copied.
 //
 // A failure can leave a partial file, which has no LAS signature.
-void write(const std::filesystem::path& path, bool compressed, const Envelope& envelope,
-           const std::byte* records, std::uint64_t count, std::span<const Column> columns,
-           const ParallelFor& parallel_for, std::span<const Bytes> coded = {});
+LayerCounts write(const std::filesystem::path& path, const Envelope& envelope, const Cloud& cloud,
+                  const WriteOptions& options, const ParallelFor& parallel_for);
 
 }  // namespace onepath::las

@@ -93,11 +93,15 @@ ONEPATH_INLINE float stored_value(Feature feature, const Neighborhood& around, c
 
 struct FeatureColumns {
   float* of[feature_count];  // null for a feature that is not wanted
+  double* distance_sums;     // to the k nearest, in units; null if they are not wanted
 
-  ONEPATH_INLINE bool wants_distance() const { return of[neighbor_distance] != nullptr; }
+  ONEPATH_INLINE bool wants_distance() const {
+    return of[neighbor_distance] != nullptr || distance_sums != nullptr;
+  }
 
   ONEPATH_INLINE void store(std::uint32_t row, const Neighborhood& around,
                             const Metric& metric) const {
+    if (distance_sums != nullptr) distance_sums[row] = around.distance_sum;
     store(row, around, analyze(around, metric), metric.unit,
           std::make_index_sequence<feature_count>());
   }

@@ -25,8 +25,10 @@ Declaration Features::declare() {
       .outputs = {{"points", kind}},
       .params = {{.name = "k",
                   .type = Type::integer,
-                  .doc = "The neighbourhood is the k nearest points, the point itself included.",
+                  .doc = "The neighbourhood is the k nearest points, the point itself included. "
+                         "With several, columns are named as planarity_k10.",
                   .default_json = "20",
+                  .list = true,
                   .minimum = 3,
                   .maximum = 256},
                  {.name = "radius",
@@ -50,6 +52,11 @@ void Features::check(const Call& call) {
   if (call.param<std::vector<std::string>>("features").empty()) {
     throw Error("'features' must name at least one feature");
   }
+  if (call.optional_param<double>("radius")) return;
+  const std::vector<std::uint32_t> scales = scales_of(call);
+  if (scales.empty() || scales.size() > most_scales ||
+      std::ranges::adjacent_find(scales) != scales.end())
+    throw Error("'k' must be 1 to " + std::to_string(most_scales) + " different numbers");
 }
 
 void Features::plan(const Plan& plan) {
@@ -59,15 +66,21 @@ void Features::plan(const Plan& plan) {
   const Output result = plan.output();
   result.inherit(cloud);
   std::vector<std::string> added;
-  for (const std::string& name : plan.param<std::vector<std::string>>("features")) {
-    if (std::find(added.begin(), added.end(), name) != added.end()) continue;
-    result.add(added.emplace_back(name), ONEPATH_FLOAT32, {static_cast<std::int64_t>(rows)});
+  const std::vector<std::uint32_t> scales = scales_of(plan);
+  for (std::size_t scale = 0; scale < std::max<std::size_t>(scales.size(), 1); ++scale) {
+    for (const std::string& feature : plan.param<std::vector<std::string>>("features")) {
+      const std::string name = column_name(feature, scales, scale);
+      if (std::find(added.begin(), added.end(), name) != added.end()) continue;
+      result.add(added.emplace_back(name), ONEPATH_FLOAT32, {static_cast<std::int64_t>(rows)});
+      if (feature == feature_names[normal_z]) result.set_attribute(name, "unplaced", 1.0);
+    }
   }
   reserve_tree(plan, cloud);
-  plan.allow_chunks(rows, index_name);
+  // A chunk could not tell which neighbourhoods reach past the buffer.
+  if (!cloud.has(borrowed_label)) plan.allow_chunks(rows, index_name);
 
   // What a radius holds is unknown until the data is read; 50 points is usual.
-  const double neighbors = plan.optional_param<double>("radius") ? 50 : plan.param<double>("k");
+  const double neighbors = scales.empty() ? 50 : scales.back();
   const double work = static_cast<double>(rows) * (0.4 + 0.03 * neighbors);
   plan.estimate("cpu", work * 400e-9);
   plan.estimate("cuda", work * 0.7e-9 + 0.5e-3);

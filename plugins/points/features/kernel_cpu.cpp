@@ -10,7 +10,7 @@
 #include <memory>
 
 #include "features/features.hpp"
-#include "features/request.hpp"
+#include "features/kernel.hpp"
 #include "search/build_tree.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -31,15 +31,18 @@ void prefetch_rows(const FeatureColumns& columns, std::span<const Point> queries
 }
 
 template <class Finder>
-void describe_leaves(Finder& finder, const CpuTree& tree, const FeatureColumns& columns,
+void describe_leaves(Finder& finder, const CpuTree& tree, const Request& request,
                      std::uint32_t begin, std::uint32_t end) {
-  LeafNeighborhoods neighborhoods;
+  LeafNeighborhoods room[most_scales];
+  const std::span scales(room, request.scale_count());
   for (std::uint32_t leaf = begin; leaf < end; ++leaf) {
     const std::uint32_t first = leaf * width;
     const std::span queries(tree.points + first, tree.points_under(0, leaf));
-    prefetch_rows(columns, queries);
-    for (int lane = 0; lane < width; lane += lanes) finder.find(first + lane, neighborhoods);
-    LeafFeatures(neighborhoods, tree.metric).store(columns, queries);
+    prefetch_rows(request.columns, queries);
+    for (const Scale& scale : request.smaller) prefetch_rows(scale.columns, queries);
+    for (int lane = 0; lane < width; lane += lanes) finder.find(first + lane, scales);
+    for (std::size_t i = 0; i < scales.size(); ++i)
+      LeafFeatures(scales[i], tree.metric).store(request.scale(i).columns, queries);
   }
 }
 
@@ -47,12 +50,11 @@ void describe_block(const Request& request, const CpuTree& tree, std::uint32_t b
                     std::uint32_t end) {
   if (request.by_radius()) {
     RadiusNeighborhoods finder(tree, request.squared_radius);
-    return describe_leaves(finder, tree, request.columns, begin, end);
+    return describe_leaves(finder, tree, request, begin, end);
   }
   with_capacity_for<13, 21, 33, 65, 129, 257>(request.k, [&](auto capacity) {
-    const auto finder = std::make_unique<NearestNeighborhoods<capacity>>(
-        tree, request.k, request.columns.wants_distance());
-    describe_leaves(*finder, tree, request.columns, begin, end);
+    const auto finder = std::make_unique<NearestNeighborhoods<capacity>>(tree, request);
+    describe_leaves(*finder, tree, request, begin, end);
   });
 }
 
@@ -68,10 +70,13 @@ namespace {
 HWY_EXPORT(describe_block);
 HWY_EXPORT(target_name);
 
-void tuned_features(const Run& run) {
-  const Request request(run);
+ONEPATH_OPERATOR(Features);
+ONEPATH_KERNEL("points.features", run_features);
+
+}  // namespace
+
+PathTree describe(const Run& run, const Request& request) {
   run.set_result("vector_target", std::string(HWY_DYNAMIC_DISPATCH(target_name)()));
-  if (request.cloud.count == 0) return;
   const auto tree = build_tree<HWY_NAMESPACE::width>(run, request.cloud, request.metric);
 
   // Long blocks keep threads off each other's cache lines; short ones keep a small cloud parallel.
@@ -85,11 +90,8 @@ void tuned_features(const Run& run) {
     HWY_DYNAMIC_DISPATCH(describe_block)(request, tree, block * block_leaves, end);
     run.progress(static_cast<double>(++done) / static_cast<double>(blocks));
   });
+  return tree;
 }
 
-ONEPATH_OPERATOR(Features);
-ONEPATH_KERNEL("points.features", tuned_features);
-
-}  // namespace
 }  // namespace onepath::points
 #endif

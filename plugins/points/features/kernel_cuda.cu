@@ -5,25 +5,20 @@
 // features: no neighbour list reaches device memory. The few queries whose k-th and next neighbours
 // fall within the margin are listed, and a second kernel orders theirs exactly. Moments are exact
 // integers, and the rest is the arithmetic of feature.hpp, so the results are the CPU's.
+#include "features/kernel.hpp"
 #include "features/resident_kernel.hpp"
-#include "features/warp_features.cuh"
+#include "features/scales_kernel.cuh"
 #include "search/build_tree.hpp"
 
 namespace onepath::points {
 namespace {
 
-// The places of the queries that float32 cannot settle.
-struct Unsettled {
-  std::uint32_t* count;  // null: every query
-  std::uint32_t* places;
-};
-
 template <int capacity>
 __global__ void __launch_bounds__(warp_size)
     nearest_kernel(const __grid_constant__ Task task, Unsettled unsettled) {
   __shared__ typename WarpNearest<capacity>::Shared shared;
-  if (describe_leaf<capacity>(task, shared, blockIdx.x)) return;
-  unsettled.places[atomicAdd(unsettled.count, 1)] = blockIdx.x * warp_size + lane_id();
+  if (!describe_leaf<capacity>(task, shared, blockIdx.x))
+    unsettled.add(blockIdx.x * warp_size + lane_id());
 }
 
 // A warp searches for one query after another; each lane keeps one result, and then they compute
@@ -34,13 +29,13 @@ __global__ void __launch_bounds__(warp_size)
   extern __shared__ Neighbor lists[];
   const GpuTree& tree = task.tree;
   WarpExact exact(tree, shared, lists, task.k);
-  const std::uint64_t count = unsettled.count != nullptr ? *unsettled.count : tree.count;
+  const std::uint64_t count = unsettled.size(tree);
 
   for (std::uint64_t item = blockIdx.x; item < count;) {
     Neighborhood own{};
     std::uint32_t own_row = 0;
     for (int keeper = 0; keeper < warp_size && item < count; ++keeper, item += gridDim.x) {
-      const std::uint32_t place = unsettled.count != nullptr ? unsettled.places[item] : item;
+      const std::uint32_t place = unsettled[item];
       find_exactly(task, exact, place, keeper, own);
       if (lane_id() == keeper) own_row = tree.points[place].row;
     }
@@ -98,35 +93,50 @@ void launch(const Run& run, Kernel kernel, std::size_t warps, std::size_t shared
   check_cuda(cudaGetLastError(), "launch a kernel");
 }
 
-void cuda_features(const Run& run) {
-  const Request request(run);
-  if (request.cloud.count == 0) return;
-  Unsettled unsettled{nullptr, run.scratch<std::uint32_t>(request.cloud.count)};
-  const Task task{build_tree<warp_size>(run, request.cloud, request.metric, unsettled.places),
-                  request.columns, request.k};
-  const std::size_t leaves = task.tree.leaves();
-  if (request.by_radius()) {
-    const bool narrow = request.squared_radius * request.cloud.count < 0x1p62;
-    return launch(run, narrow ? radius_kernel<std::int64_t> : radius_kernel<Int128>, leaves, 0,
-                  task, request.squared_radius, radius_limit(request.squared_radius));
-  }
-
-  with_capacity_for<13, 21, 33, 65>(request.k, [&](auto capacity) {
+// `nearest_for` gives the kernel for a capacity.
+template <int... capacities, class AnyTask, class NearestFor>
+void search_nearest(const Run& run, const AnyTask& task, int k, std::uint32_t* spare,
+                    NearestFor nearest_for, void (*exact)(AnyTask, Unsettled)) {
+  Unsettled unsettled{nullptr, spare};
+  with_capacity_for<capacities...>(k, [&](auto capacity) {
     unsettled.count = run.scratch<std::uint32_t>(1);
     check_cuda(cudaMemsetAsync(unsettled.count, 0, sizeof(std::uint32_t), cuda_stream(run)),
                "clear a count");
-    launch(run, nearest_kernel<capacity>, leaves, 0, task, unsettled);
+    launch(run, nearest_for(capacity), task.tree.leaves(), 0, task, unsettled);
   });
   // The number of unsettled queries stays on the device, so the grid is one that fills any GPU.
-  const std::size_t warps = std::min<std::size_t>(request.cloud.count, 1 << 14);
-  launch(run, exact_kernel, warps, 2 * request.k * sizeof(Neighbor), task, unsettled);
+  const std::size_t warps = std::min<std::size_t>(task.tree.count, 1 << 14);
+  launch(run, exact, warps, 2 * k * sizeof(Neighbor), task, unsettled);
 }
 
-void cuda_features_of_many(std::span<const Run> runs) {
-  for (const Run& run : run_resident_kernel(runs)) cuda_features(run);
+void run_features_of_many(std::span<const Run> runs) {
+  for (const Run& run : run_resident_kernel(runs)) run_features(run);
 }
 
-ONEPATH_KERNELS("points.features", cuda_features, cuda_features_of_many);
+ONEPATH_KERNELS("points.features", run_features, run_features_of_many);
 
 }  // namespace
+
+PathTree describe(const Run& run, const Request& request) {
+  auto* spare = run.scratch<std::uint32_t>(request.cloud.count);
+  const GpuTree tree = build_tree<warp_size>(run, request.cloud, request.metric, spare);
+  const Task task{tree, request.columns, request.k};
+  if (request.by_radius()) {
+    const bool narrow = request.squared_radius * request.cloud.count < 0x1p62;
+    launch(run, narrow ? radius_kernel<std::int64_t> : radius_kernel<Int128>, tree.leaves(), 0,
+           task, request.squared_radius, radius_limit(request.squared_radius));
+  } else if (request.smaller.empty()) {
+    search_nearest<13, 21, 33, 65>(
+        run, task, request.k, spare, [](auto capacity) { return nearest_kernel<capacity>; },
+        exact_kernel);
+  } else {
+    ScalesTask scales{.tree = tree, .count = static_cast<int>(request.scale_count())};
+    for (int i = 0; i < scales.count; ++i) scales.scales[i] = request.scale(i);
+    search_nearest<33, 65>(
+        run, scales, request.k, spare,
+        [](auto capacity) { return nearest_scales_kernel<capacity>; }, exact_scales_kernel);
+  }
+  return tree;
+}
+
 }  // namespace onepath::points

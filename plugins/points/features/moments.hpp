@@ -2,6 +2,7 @@
 // to the query, so neither the order of the neighbours nor the path can change a bit of a result.
 #pragma once
 
+#include <cmath>
 #include <span>
 
 #include "search/grid.hpp"
@@ -17,7 +18,14 @@ struct Neighborhood {
   double count;
   double farthest_squared;  // in units; only set if the distance is wanted
   double sums[moment_count];
+  double distance_sum;  // of `summable_distance`; only set if it is wanted
 };
+
+// Rounded to 2^-16 units, so that a sum of these below 2^37 is exact, in whatever order.
+inline constexpr double distance_steps = 0x1p16;
+ONEPATH_INLINE double summable_distance(double squared) {
+  return std::rint(std::sqrt(squared) * distance_steps) / distance_steps;
+}
 
 // Int128 holds any neighbourhood. int64_t and double need offsets below 2^31, and sums that fit.
 template <class Sum>
@@ -39,8 +47,9 @@ struct Moments {
 
   ONEPATH_INLINE bool all_at_query() const { return (sums[3] | sums[6] | sums[8]) == 0; }
 
-  ONEPATH_INLINE Neighborhood finish(double count, double farthest_squared) const {
-    Neighborhood result{count, farthest_squared};
+  ONEPATH_INLINE Neighborhood finish(double count, double farthest_squared,
+                                     double distance_sum = 0) const {
+    Neighborhood result{count, farthest_squared, {}, distance_sum};
     for (int i = 0; i < moment_count; ++i) result.sums[i] = to_double(sums[i]);
     return result;
   }
@@ -62,11 +71,13 @@ inline Neighborhood sum_up(const Point* points, const Point& query,
                            std::span<const Neighbor> neighbors) {
   Moments<Int128> moments;
   double farthest = 0;
+  double distance_sum = 0;
   for (const Neighbor& neighbor : neighbors) {
+    distance_sum += summable_distance(neighbor.squared);
     moments.add(points[neighbor.place], query);
     farthest = std::max(farthest, neighbor.squared);
   }
-  return moments.finish(static_cast<double>(neighbors.size()), farthest);
+  return moments.finish(static_cast<double>(neighbors.size()), farthest, distance_sum);
 }
 
 }  // namespace onepath::points

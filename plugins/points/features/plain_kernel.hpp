@@ -16,9 +16,12 @@ inline void plain_features(const Run& run) {
     PlainSearch<width> search(tree);
     const auto size = tree.points_under(0, static_cast<std::uint32_t>(leaf));
     for (const Point& query : std::span(tree.points + leaf * width, size)) {
-      const auto& found = request.by_radius() ? search.within(query, request.squared_radius)
-                                              : search.nearest(query, request.k);
-      request.columns.store(query.row, sum_up(tree.points, query, found), tree.metric);
+      for (std::size_t i = 0; i < request.scale_count(); ++i) {
+        const auto [columns, k] = request.scale(i);
+        const auto& found = request.by_radius() ? search.within(query, request.squared_radius)
+                                                : search.nearest(query, k);
+        columns.store(query.row, sum_up(tree.points, query, found), tree.metric);
+      }
     }
   });
 }

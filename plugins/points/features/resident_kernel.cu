@@ -145,8 +145,8 @@ std::vector<Run> run_resident_kernel(std::span<const Run> runs) {
   std::vector<Run> others;
   for (const Run& run : runs) {
     const Search search(run);
-    const bool suits =
-        !search.by_radius() && search.k <= most_k && search.cloud.count <= most_points;
+    const bool suits = scales_of(run).size() == 1 && search.k <= most_k &&
+                       search.cloud.count <= most_points && !run.input().has(borrowed_label);
     (suits ? taken : others).push_back(run);
   }
   for (std::size_t first = 0; first < taken.size(); first += most_clouds) {

@@ -19,18 +19,21 @@ struct LeafNeighborhoods {
     return {count[i],
             farthest_squared[i],
             {sums[0][i], sums[1][i], sums[2][i], sums[3][i], sums[4][i], sums[5][i], sums[6][i],
-             sums[7][i], sums[8][i]}};
+             sums[7][i], sums[8][i]},
+            distance_sum[i]};
   }
 
   HWY_INLINE void set(int i, const Neighborhood& around) {
     count[i] = around.count;
     farthest_squared[i] = around.farthest_squared;
+    distance_sum[i] = around.distance_sum;
     for (int m = 0; m < moment_count; ++m) sums[m][i] = around.sums[m];
   }
 
   HWY_ALIGN double count[width];
   HWY_ALIGN double farthest_squared[width];
   HWY_ALIGN double sums[moment_count][width];
+  HWY_ALIGN double distance_sum[width];
 };
 
 class LeafFeatures {
@@ -56,6 +59,7 @@ class LeafFeatures {
     for (std::size_t i = 0; i < queries.size(); ++i) {
       const std::uint32_t row = queries[i].row;
       for (int c = 0; c < results.count; ++c) results.columns[c][row] = results.values[c][i];
+      if (columns.distance_sums != nullptr) columns.distance_sums[row] = leaf_.distance_sum[i];
     }
   }
 

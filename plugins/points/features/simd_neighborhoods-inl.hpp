@@ -1,5 +1,6 @@
 // Finds and sums up the neighbourhoods of one vector of queries. Compiled once for each Highway
 // target.
+#include "features/request.hpp"
 #include "features/simd_leaf-inl.hpp"
 #include "search/plain_search.hpp"
 #include "search/simd_nearest-inl.hpp"
@@ -34,6 +35,7 @@ class LaneSums {
   HWY_INLINE void store(LeafNeighborhoods& leaf, int first) const {
     hn::Store(count_, doubles, leaf.count + first);
     hn::Store(farthest_, doubles, leaf.farthest_squared + first);
+    hn::Store(distance_sum_, doubles, leaf.distance_sum + first);
     for (int m = 0; m < moment_count; ++m) hn::Store(sums_[m], doubles, leaf.sums[m] + first);
   }
 
@@ -48,6 +50,12 @@ class LaneSums {
   }
 
   HWY_INLINE void reach(Doubles squared) { farthest_ = hn::Max(farthest_, squared); }
+
+  // summable_distance, for a vector.
+  HWY_INLINE void add_distance(Doubles squared) {
+    const Doubles steps = hn::Round(hn::Mul(hn::Sqrt(squared), hn::Set(doubles, distance_steps)));
+    distance_sum_ = hn::MulAdd(steps, hn::Set(doubles, 1 / distance_steps), distance_sum_);
+  }
 
   // Metric::squared, for a vector.
   static HWY_INLINE Doubles squared(const Doubles (&apart)[3], const Metric& metric) {
@@ -65,6 +73,7 @@ class LaneSums {
  private:
   Doubles count_ = hn::Zero(doubles);
   Doubles farthest_ = hn::Zero(doubles);
+  Doubles distance_sum_ = hn::Zero(doubles);
   Doubles sums_[moment_count];
 };
 
@@ -72,17 +81,20 @@ template <int capacity>
 class NearestNeighborhoods {
  public:
   // NOLINTNEXTLINE(*-member-init): the members are written before they are read
-  NearestNeighborhoods(const CpuTree& tree, int k, bool wants_distance)
-      : search_(tree, k), plain_(tree), tree_(tree), k_(k), wants_distance_(wants_distance) {}
+  NearestNeighborhoods(const CpuTree& tree, const Request& request)
+      : search_(tree, request.k), plain_(tree), tree_(tree), request_(request) {}
 
-  // Fills `lanes` entries of `leaf`, for the queries from place `first` on.
-  void find(std::uint32_t first, LeafNeighborhoods& leaf) {
+  // Fills `lanes` entries of each scale, for the queries from place `first` on.
+  void find(std::uint32_t first, std::span<LeafNeighborhoods> scales) {
     const auto offset = static_cast<int>(first % width);
+    LeafNeighborhoods& leaf = scales.back();
     search_.search(first);
     search_.copy_shortlists(members_);
-    for (int lane = 0; lane < lanes; lane += double_lanes) {
-      sum_members(tree_.points + first, lane).store(leaf, offset + lane);
-    }
+    for (int lane = 0; lane < lanes; lane += double_lanes)
+      sum_members(tree_.points + first, lane, scales, offset + lane);
+    std::uint64_t separate = ~std::uint64_t{0};
+    for (const Scale& scale : request_.smaller) separate &= search_.separate_lanes(scale.k);
+
     for (int lane = 0; lane < lanes; ++lane) {
       const Point& query = tree_.points[first + lane];
       const auto is_exact = [&] {
@@ -91,25 +103,43 @@ class NearestNeighborhoods {
       if (!search_.is_settled(lane) && is_exact()) {
         settle(search_.contest(lane, query), query, leaf, offset + lane);
       }
-      if (!is_exact())
-        leaf.set(offset + lane, sum_up(tree_.points, query, plain_.nearest(query, k_)));
+      if (!is_exact() || (separate >> lane & 1) == 0) find_plainly(query, scales, offset + lane);
     }
   }
 
  private:
-  HWY_INLINE LaneSums sum_members(const Point* queries, int lane) const {
+  // The sums of a smaller scale are those so far, at its rank.
+  HWY_INLINE void sum_members(const Point* queries, int lane, std::span<LeafNeighborhoods> scales,
+                              int entry) const {
     using FewPoints = PointsOf<hn::Rebind<std::int32_t, decltype(doubles)>>;
     const auto query = FewPoints::load(queries + lane);
+    const bool wants_distance = request_.columns.wants_distance();
+    const bool wants_sum = request_.columns.distance_sums != nullptr;
     LaneSums sums;
-    for (int rank = 0; rank < k_; ++rank) {
-      const auto member = FewPoints::load(members_[rank] + lane);
-      Doubles apart[3];
-      for (int axis = 0; axis < 3; ++axis)
-        apart[axis] = hn::PromoteTo(doubles, hn::Sub(member.at[axis], query.at[axis]));
-      sums.add(apart, hn::Set(doubles, 1));
-      if (wants_distance_) sums.reach(LaneSums::squared(apart, tree_.metric));
+    int rank = 0;
+    for (std::size_t scale = 0; scale < scales.size(); ++scale) {
+      for (const int k = request_.scale(scale).k; rank < k; ++rank) {
+        const auto member = FewPoints::load(members_[rank] + lane);
+        Doubles apart[3];
+        for (int axis = 0; axis < 3; ++axis)
+          apart[axis] = hn::PromoteTo(doubles, hn::Sub(member.at[axis], query.at[axis]));
+        sums.add(apart, hn::Set(doubles, 1));
+        if (!wants_distance) continue;
+        const Doubles squared = LaneSums::squared(apart, tree_.metric);
+        sums.reach(squared);
+        if (wants_sum) sums.add_distance(squared);
+      }
+      sums.store(scales[scale], entry);
     }
-    return sums;
+  }
+
+  void find_plainly(const Point& query, std::span<LeafNeighborhoods> scales, int entry) {
+    ordered_ = plain_.nearest(query, request_.k);
+    std::sort_heap(ordered_.begin(), ordered_.end());
+    for (std::size_t scale = 0; scale < scales.size(); ++scale) {
+      const auto nearest = std::span(ordered_).first(request_.scale(scale).k);
+      scales[scale].set(entry, sum_up(tree_.points, query, nearest));
+    }
   }
 
   // Exchanges the contested points of a shortlist for the true ones, in the sums of entry `i`.
@@ -118,9 +148,15 @@ class NearestNeighborhoods {
               LeafNeighborhoods& leaf, int i) const {
     const std::span<Neighbor> places = contest.points.first(contest.listed);
     Moments<double> change;
-    for (const Neighbor& neighbor : places) change.add(tree_.points[neighbor.place], query, -1);
+    const auto add_places = [&](double sign) {
+      for (const Neighbor& neighbor : places) {
+        change.add(tree_.points[neighbor.place], query, sign);
+        leaf.distance_sum[i] += sign * summable_distance(neighbor.squared);
+      }
+    };
+    add_places(-1);
     std::partial_sort(contest.points.begin(), places.end(), contest.points.end());
-    for (const Neighbor& neighbor : places) change.add(tree_.points[neighbor.place], query);
+    add_places(1);
     for (int m = 0; m < moment_count; ++m) leaf.sums[m][i] += change.sums[m];
     leaf.farthest_squared[i] = places.back().squared;
   }
@@ -129,8 +165,8 @@ class NearestNeighborhoods {
   HWY_ALIGN Point members_[capacity][lanes];
   PlainSearch<width> plain_;
   const CpuTree& tree_;
-  int k_;
-  bool wants_distance_;
+  const Request& request_;
+  std::vector<Neighbor> ordered_;
 };
 
 // Measures in float64, by the metric's own expression, so there is nothing left to settle.
@@ -139,7 +175,8 @@ class RadiusNeighborhoods {
   RadiusNeighborhoods(const CpuTree& tree, double squared_radius)
       : plain_(tree), tree_(tree), squared_radius_(squared_radius) {}
 
-  void find(std::uint32_t first, LeafNeighborhoods& leaf) {
+  void find(std::uint32_t first, std::span<LeafNeighborhoods> scales) {
+    LeafNeighborhoods& leaf = scales.back();
     leaf_ = &leaf;
     offset_ = static_cast<int>(first % width);
     for (int lane = 0; lane < lanes; ++lane) {

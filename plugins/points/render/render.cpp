@@ -125,6 +125,7 @@ struct Render {
   static void plan(const Plan& plan) {
     const Value cloud = plan.input();
     if (count(cloud) >= TopView::no_point) throw Error("a cloud is limited to 4.29 billion points");
+    Ownership::plan(cloud);
     std::vector<std::string> names = color_columns(plan);
     names.insert(names.end(), {"x", "y", "z"});
     for (const std::string& name : names) {

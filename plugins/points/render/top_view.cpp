@@ -6,7 +6,6 @@
 #include <cmath>
 #include <functional>
 
-
 namespace onepath::points {
 namespace {
 
@@ -36,7 +35,10 @@ TopView::TopView(const Run& run, const Value& cloud, std::optional<std::uint32_t
   const ScaledColumn y(cloud["y"]);
   const ScaledColumn z(cloud["z"]);
   const std::size_t points = count(cloud);
-  const auto is_placed = [&](std::size_t row) { return std::isfinite(x[row] + y[row] + z[row]); };
+  const Ownership ownership(cloud);
+  const auto is_placed = [&](std::size_t row) {
+    return ownership.is_own(row) && std::isfinite(x[row] + y[row] + z[row]);
+  };
   const Extent extent = *reduce(
       run, points, Extent(),
       [&](std::size_t row) {

@@ -18,7 +18,8 @@ inline void reserve_tree(const Plan& plan, const Value& cloud) {
       index_name, cloud, {"x", "y", "z"},
       std::max(Tree<16>::for_points(rows, {}).bytes(), Tree<32>::for_points(rows, {}).bytes()));
   plan.reserve_scratch(std::size_t{rows} * 2 * sizeof(std::uint32_t) +
-                       fold_scratch_bytes<Box>(rows) / 2 + sort_scratch_bytes(rows) + (1 << 15));
+                       fold_scratch_bytes<Box>(rows) / 2 + fold_scratch_bytes<std::size_t>(rows) +
+                       sort_scratch_bytes(rows) + (1 << 15));
 }
 
 inline Box bounding_box(const Run& run, Coordinates cloud) {

@@ -1,7 +1,7 @@
 // Gets from a cloud to what a search needs: its coordinates and its metric.
 #pragma once
 
-#include <onepath/sdk/points.hpp>
+#include <onepath/sdk/point_columns.hpp>
 
 #include <array>
 #include <cmath>
@@ -69,6 +69,7 @@ inline void plan_to_measure(const Value& cloud, bool allow_degrees) {
   }
   if (count(cloud) > UINT32_MAX - 1024) throw Error("a cloud is limited to 4.29 billion points");
   metric_of(cloud);
+  Ownership::plan(cloud);
 }
 
 }  // namespace onepath::points

@@ -16,7 +16,7 @@ class PlainSearch {
  public:
   explicit PlainSearch(const Tree<width>& tree) : tree_(tree) {}
 
-  // Both give the neighbours in no particular order, until the next search.
+  // Both give the neighbours as a heap, until the next search.
   const std::vector<Neighbor>& nearest(const Point& query, std::size_t k) {
     return search(query, k, INFINITY);
   }

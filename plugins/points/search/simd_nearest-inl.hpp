@@ -62,6 +62,13 @@ class NearestSearch {
     }
   }
 
+  // A bit for each trusted lane whose shortlist starts with its `count` nearest, in some order.
+  std::uint64_t separate_lanes(int count) const {
+    const Floats limit = hn::MulAdd(distances(list_[first_key() + count - 1]),
+                                    hn::Set(floats, Key::widening), slack_);
+    return hn::BitsFromMask(floats, hn::Ge(distances(list_[first_key() + count]), limit));
+  }
+
   // If so, `contest` can mend the lane's shortlist.
   bool is_trusted(int lane) const { return (trusted_ >> lane & 1) != 0; }
 

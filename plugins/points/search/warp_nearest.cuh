@@ -87,10 +87,23 @@ class WarpNearest {
   __device__ void for_each_neighbor(Visit visit) const {
 #pragma unroll
     for (int i = 0; i < capacity - 1; ++i) {
-      if (i < first_key_) continue;
-      const unsigned slot = list_[i] & Key::slot_mask;
-      visit(tree_.points[shared_.leaves[slot / warp_size] * warp_size + slot % warp_size]);
+      if (i >= first_key_) visit(point_of(list_[i]));
     }
+  }
+
+  // The same for the ranks from `begin` to `end`, after a search that has settled. True if the
+  // points before `end` are certainly the nearest so many.
+  template <class Visit>
+  __device__ bool for_each_between(int begin, int end, Visit visit) const {
+    const float slack = queries_.from_origin() * slack_per_square;
+    bool is_separate = true;
+#pragma unroll
+    for (int i = 0; i < capacity - 1; ++i) {
+      if (i < first_key_ + begin || i >= first_key_ + end) continue;
+      visit(point_of(list_[i]));
+      is_separate = distance(list_[i + 1]) >= fmaf(distance(list_[i]), Key::widening, slack);
+    }
+    return is_separate;
   }
 
   // Whether float32 puts the whole shortlist where the query lies. If so, the offsets are small.
@@ -104,6 +117,11 @@ class WarpNearest {
   }
   static __device__ float distance(std::int32_t key) {
     return __int_as_float(key & ~Key::slot_mask);
+  }
+
+  __device__ Point point_of(std::int32_t key) const {
+    const unsigned slot = key & Key::slot_mask;
+    return tree_.points[shared_.leaves[slot / warp_size] * warp_size + slot % warp_size];
   }
 
   __device__ std::int32_t& on_stack(int bytes) const {

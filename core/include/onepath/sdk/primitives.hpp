@@ -5,6 +5,8 @@
 #include <onepath/sdk/for_each.hpp>
 #include <onepath/sdk/sort.hpp>
 
+#include <functional>
+
 namespace onepath {
 namespace detail {
 
@@ -51,6 +53,13 @@ const T* reduce(const Run& run, std::size_t count, T identity, Item item, Combin
   const T* totals = detail::fold_runs(run, count, identity, item, combine);
   if (count <= detail::fan_in) return totals;
   return reduce(run, blocks_of(count, detail::fan_in), identity, detail::Load<T>{totals}, combine);
+}
+
+// How many of the items below `count` that `accepts`. It costs a read-back.
+template <class Accepts>
+std::size_t count_if(const Run& run, std::size_t count, Accepts accepts) {
+  const auto one = [=] ONEPATH_SHARED(std::size_t i) -> std::size_t { return accepts(i) ? 1 : 0; };
+  return run.read_back(reduce(run, count, std::size_t{0}, one, std::plus<>()));
 }
 
 // Calls emit(i, prefix) for each item, where `prefix` combines all the items before it.

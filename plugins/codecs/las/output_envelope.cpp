@@ -1,0 +1,156 @@
+#include "las/output_envelope.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "las/error.hpp"
+#include "las/header.hpp"
+#include "las/laz_record.hpp"
+#include "las/point_format.hpp"
+#include "las/vlr_list.hpp"
+
+namespace onepath::las {
+namespace {
+
+constexpr std::uint16_t vlr_signature_1_0 = 0xaabb;
+constexpr std::uint16_t waveform_bits = 3U << 1;  // of the global encoding
+constexpr int last_format = 10;
+
+int least_minor_version(int point_format) {
+  if (point_format >= 6) return 4;
+  if (point_format >= 4) return 3;
+  return point_format >= 2 ? 2 : 0;
+}
+
+// The source's fields, and those that the columns call for, as far as the options allow.
+PointFormat wanted_fields(const Envelope& source, const Cloud& cloud, const WriteOptions& options) {
+  const std::vector<Field> fields = source.fields();
+  const auto adds = [&](const char* name) {
+    return std::ranges::count(cloud.columns, name, &Column::name) > 0 &&
+           std::ranges::count(fields, name, &Field::name) == 0;
+  };
+  PointFormat wanted = PointFormat::of(source.point_format);
+  const int minor = options.minor_version.value_or(4);
+  const bool is_copc = options.storage == Storage::copc;
+  wanted.gps_time |= adds("gps_time");
+  wanted.rgb = (wanted.rgb || adds("red") || adds("green") || adds("blue")) && minor >= 2;
+  wanted.waveform &= minor >= 3 && !is_copc;
+  wanted.nir = (wanted.nir || adds("nir")) && minor >= 4;
+  wanted.extended = (wanted.extended || wanted.nir || is_copc) && minor >= 4;
+  return wanted;
+}
+
+std::uint8_t choose_minor_version(const Envelope& source, int format, const WriteOptions& options) {
+  const int least = least_minor_version(format);
+  if (options.minor_version && *options.minor_version < least)
+    fail("point format {} needs LAS 1.{}, not 1.{}", format, least, *options.minor_version);
+  const bool stays = format == source.point_format && options.storage != Storage::copc;
+  const int own = source.version.minor;
+  return static_cast<std::uint8_t>(
+      options.minor_version.value_or(stays ? own : std::max(own, least)));
+}
+
+// These describe how the source was stored, so the output gets its own or none.
+bool is_stale(const Vlr& vlr) {
+  return vlr.user() == "copc" || describes_compression(vlr) || describes_extra_bytes(vlr);
+}
+
+// LAS 1.4 alone has EVLRs, but for the waveform data of 1.3.
+void keep_evlrs(const Envelope& source, Envelope& output) {
+  const bool loses_waveforms = PointFormat::of(source.point_format).waveform &&
+                               !PointFormat::of(output.point_format).waveform;
+  if (loses_waveforms) output.global_encoding &= ~waveform_bits;
+  output.evlrs.clear();
+  output.waveform_evlr.reset();
+  for (std::size_t i = 0; i < source.evlrs.size(); ++i) {
+    const Vlr& evlr = source.evlrs[i];
+    const bool waveform = i == source.waveform_evlr;
+    if (is_stale(evlr) || (waveform && loses_waveforms)) continue;
+    if (!evlr.payload) fail("an EVLR was left on disk: write needs Reader::load_envelope");
+    if (output.version.minor >= (waveform ? 3 : 4)) {
+      if (waveform) output.waveform_evlr = output.evlrs.size();
+      output.evlrs.push_back(evlr);
+    } else if (!waveform && evlr.bytes().size() <= max_vlr_payload) {
+      insert_vlr(output, output.vlrs.size(), evlr);
+    } else {
+      fail("LAS 1.{} cannot hold this EVLR: write LAS 1.4", output.version.minor);
+    }
+  }
+}
+
+// One record describes all extra bytes. It takes the place and the header of the source's first.
+void describe_extra_bytes(const Envelope& source, std::span<const Descriptor> descriptors,
+                          Envelope& output) {
+  Vlr record = make_extra_bytes_record(descriptors);
+  const auto first = std::find_if(source.vlrs.begin(), source.vlrs.end(), describes_extra_bytes);
+  if (first != source.vlrs.end()) {
+    record.reserved = first->reserved;
+    record.description = first->description;
+  }
+  if (record.bytes().size() <= max_vlr_payload) {
+    insert_vlr(output, std::count_if(source.vlrs.begin(), first, std::not_fn(is_stale)), record);
+  } else if (output.version.minor >= 4) {
+    output.evlrs.push_back(record);
+  } else {
+    fail("LAS 1.{} can describe {} extra columns, not {}: write fewer", output.version.minor,
+         max_vlr_payload / sizeof(Descriptor), descriptors.size());
+  }
+}
+
+void restate_crs(const Envelope& source, const WriteOptions& options, Envelope& output) {
+  const bool is_extended_here = PointFormat::of(output.point_format).extended &&
+                                !PointFormat::of(source.point_format).extended;
+  if (is_extended_here && !options.wkt.empty()) output.set_crs(options.wkt);
+  if (is_extended_here && !source.crs().epsg) output.global_encoding |= crs_is_wkt;
+  if (output.version.minor >= 4 || source.version.minor < 4) return;
+  output.global_encoding &= ~crs_is_wkt;
+  if (const std::string wkt = source.wkt(); !wkt.empty()) output.set_crs(wkt);
+}
+
+}  // namespace
+
+int choose_point_format(const Envelope& source, const Cloud& cloud, const WriteOptions& options) {
+  if (options.storage == Storage::copc) {
+    const int format = options.point_format.value_or(6);
+    if (format < 6 || format > 8 || options.minor_version.value_or(4) != 4)
+      fail("COPC is LAS 1.4 with point format 6, 7 or 8");
+  }
+  if (options.point_format) return *options.point_format;
+  const PointFormat wanted = wanted_fields(source, cloud, options);
+  for (int number = 0; number < last_format; ++number) {
+    const PointFormat& format = PointFormat::of(number);
+    if (format.extended == wanted.extended && format.waveform == wanted.waveform &&
+        format.gps_time >= wanted.gps_time && format.rgb >= wanted.rgb &&
+        format.nir >= wanted.nir) {
+      return number;
+    }
+  }
+  return last_format;
+}
+
+void insert_vlr(Envelope& output, std::size_t position, Vlr vlr) {
+  if (output.version.minor == 0) vlr.reserved = vlr_signature_1_0;
+  output.vlrs.insert(output.vlrs.begin() + static_cast<std::ptrdiff_t>(position), std::move(vlr));
+}
+
+Envelope plan_envelope(const Envelope& source, int point_format, const WriteOptions& options,
+                       const RecordAssembler& assembler) {
+  Envelope output = source;
+  output.point_format = static_cast<std::uint8_t>(point_format);
+  output.version.minor = choose_minor_version(source, point_format, options);
+  output.compressed = options.storage != Storage::las;
+  output.record_length = assembler.record_length();
+  output.generating_software = padded<sizeof output.generating_software>("onepath");
+  if (options.storage == Storage::copc)
+    output.header_tail.clear();  // its first VLR has a fixed place
+
+  std::erase_if(output.vlrs, is_stale);
+  keep_evlrs(source, output);
+  if (!assembler.descriptors().empty())
+    describe_extra_bytes(source, assembler.descriptors(), output);
+  restate_crs(source, options, output);
+  return output;
+}
+
+}  // namespace onepath::las

@@ -1,0 +1,34 @@
+// Moves numbers between binary records of one size and dense, little-endian columns.
+#pragma once
+
+#include "files/file.hpp"
+#include "files/parallel_for.hpp"
+
+namespace onepath::codec {
+
+struct RecordTable {
+  struct Field {
+    std::size_t offset;
+    std::size_t number_size;
+    std::size_t numbers;  // in each record
+    bool is_big_endian;
+    std::byte* column;
+  };
+
+  std::uint64_t start;
+  std::size_t rows;
+  std::size_t record_size = 0;
+  std::vector<Field> fields{};
+};
+
+void read_records(const InputFile& file, const RecordTable& table, const ParallelFor& parallel_for);
+
+// Copies `count` items of `size` bytes. The strides are in bytes.
+void copy_strided(const std::byte* from, std::size_t from_stride, std::byte* to,
+                  std::size_t to_stride, std::size_t size, std::size_t count);
+
+// Copies the items in those rows, and leaves them dense.
+void gather_strided(const std::byte* from, std::size_t from_stride,
+                    std::span<const std::uint32_t> rows, std::size_t size, std::byte* to);
+
+}  // namespace onepath::codec

@@ -1,0 +1,47 @@
+// How a cloud keeps what a PLY, text or .npy file held beyond its columns.
+#pragma once
+
+#include <onepath/sdk.hpp>
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "files/bytes.hpp"
+#include "numeric/stored_types.hpp"
+
+namespace onepath::points {
+
+inline constexpr std::array<const char*, 3> axis_names{"x", "y", "z"};
+
+inline std::optional<std::size_t> axis_named(std::string_view name) {
+  const auto* found = std::ranges::find(axis_names, name);
+  if (found == axis_names.end()) return std::nullopt;
+  return found - axis_names.begin();
+}
+
+// The coordinates as the file has them, in its type, for the rows that `@source_rows` names.
+inline constexpr std::array<const char*, 3> exact_buffers{"@table.x", "@table.y", "@table.z"};
+
+// Of those buffers: the scale and the offset of the grid that they were rounded to.
+inline constexpr const char* read_grid_attribute = "@table.grid";
+// Of a column that a step adds: its value for the points that were set aside.
+inline constexpr const char* unplaced_attribute = "unplaced";
+inline constexpr const char* table_column_attribute = "@table.column";  // its name, as it was read
+inline constexpr const char* ply_comments_attribute = "@ply.comments";
+inline constexpr const char* unplaced_attachment = "@table.unplaced";  // an UnplacedPoints
+
+// Points with a NaN or infinite coordinate, which no step sees.
+struct UnplacedPoints {
+  struct Column {
+    std::string name;
+    onepath_dtype dtype;
+    std::size_t width;
+    codec::Bytes values;
+  };
+
+  std::vector<std::uint32_t> rows;  // in the file, rising
+  std::vector<Column> columns;
+};
+
+}  // namespace onepath::points

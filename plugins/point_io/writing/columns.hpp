@@ -1,0 +1,21 @@
+// The columns that a file gets.
+#pragma once
+
+#include <onepath/sdk.hpp>
+
+#include <optional>
+
+namespace onepath::points::writing {
+
+Param columns_param();
+
+// Those of `columns`, in its order, or else all.
+std::vector<std::string> chosen_columns(const Call& call);
+
+std::optional<std::size_t> axis_of(const std::string& column);  // 0 to 2 for x, y and z
+std::uint32_t values_per_point(const Buffer& column);
+
+// In a plan: reads a column, and refuses one that no format can hold.
+void read_column(const Value& cloud, const std::string& name);
+
+}  // namespace onepath::points::writing

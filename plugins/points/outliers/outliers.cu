@@ -1,0 +1,2 @@
+// points.outliers, compiled for CUDA.
+#include "outliers/outliers.cpp"
