@@ -109,13 +109,14 @@ struct HeightAboveGround {
             .doc = "Add each point's height above the ground points that are nearest in x and y.",
             .inputs = {{"points", points::kind}},
             .outputs = {{"points", points::kind}},
-            .params = {whole("count", "How many ground points to take, weighted by 1 / distance^2.",
-                             1, most_ground_points, "1"),
-                       positive("max_distance", "Ignore ground points that are farther than this."),
-                       flag("allow_extrapolation",
-                            "With a count above 1: also give heights outside the ground's box."),
-                       whole("class", "The class of the ground.", 0, 255, "2"),
-                       points::allow_degrees_param()}};
+            .params = {
+                whole("count", "How many ground points to take, weighted by 1 / distance^2.", 1,
+                      most_ground_points, "1"),
+                positive("max_distance", "Ignore ground points that are farther than this."),
+                flag("allow_extrapolation",
+                     "With a count above 1: also give heights outside the ground's box.", "true"),
+                whole("class", "The class of the ground.", 0, 255, "2"),
+                points::allow_degrees_param()}};
   }
 
   static void plan(const Plan& plan) {

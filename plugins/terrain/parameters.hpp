@@ -33,8 +33,8 @@ inline Param whole(const char* name, const char* doc, double minimum, double max
                  maximum);
 }
 
-inline Param flag(const char* name, const char* doc) {
-  return {.name = name, .type = Type::boolean, .doc = doc, .default_json = "false"};
+inline Param flag(const char* name, const char* doc, const char* usual = "false") {
+  return {.name = name, .type = Type::boolean, .doc = doc, .default_json = usual};
 }
 
 inline Param required(Param param) {

@@ -145,7 +145,8 @@ TEST_CASE("a layer that is emptied, though the points draw on it, is never read 
     const std::string damaged = with(with<std::uint32_t>(file, emptied, 0), grown, sum);
     if (layer == 0) check_unreadable(damaged, "ends early");
     try {
-      CHECK((decode(damaged).records != decode(file).records));
+      const std::string records = decode(damaged).records;
+      CHECK((records != decode(file).records));
     } catch (const las::Error& error) {
       CHECK(std::string_view(error.what()).find("LAZ chunk") != std::string_view::npos);
     }

@@ -57,7 +57,7 @@ TEST_CASE("layers are copied unless a column touches them, with the bytes of a f
   const Cloud other = decode(with_runs(LasImage(4, 8, 3000, 3), 5).las());
   const std::map<std::string, std::size_t> several = {
       {"x", 2},           {"y", 2},        {"return_number", 4},   {"number_of_returns", 4},
-      {"scan_angle", 2},  {"gps_time", 4}, {"point_source_id", 2}, {"scanner_channel", 14},
+      {"scan_angle", 2},  {"gps_time", 5}, {"point_source_id", 2}, {"scanner_channel", 14},
       {"undocumented", 3}};
   for (const las::Field& field : coded.envelope.fields()) {
     CAPTURE(field.name);

@@ -70,6 +70,21 @@ class Site:
         self.run([READ, *steps, WRITE | {"path": "result.las"}], source)
         return laspy.read(self.out / "result.las")
 
+    def raster(self, name):
+        """The samples of an output, for a machine without GDAL."""
+        array = self.folder / "raster.npy"
+        run(
+            EXECUTABLE,
+            "apply",
+            "image.read",
+            "image.write",
+            self.out / name,
+            "-o",
+            array,
+            "--overwrite",
+        )
+        return np.load(array)
+
     def refusal(self, source, *steps, status=1):
         return self.run([READ, *steps, WRITE], source, status=status)
 
@@ -77,10 +92,10 @@ class Site:
         """What the first step of that operator told the last report."""
         return next(s["result"] for s in self.report["jobs"][0]["steps"] if s["op"] == op)
 
-    def pdal(self, *stages):
+    def pdal(self, *stages, options=()):
         pipeline = self.folder / "pdal.json"
         pipeline.write_text(json.dumps(stages, default=str))
-        run("pdal", "pipeline", pipeline)
+        run("pdal", "pipeline", pipeline, *options)
 
     def pdal_apply(self, source, *stages):
         path = self.folder / "pdal.las"

@@ -246,7 +246,7 @@ def test_a_buffer_is_refused_in_degrees_and_for_text(site):
     assert "allow_degrees" in site.run([BUFFERED, WRITE], degrees, status=1)
     site.run([BUFFERED | {"allow_degrees": True}, WRITE], degrees)
     (site.folder / "in.xyz").write_text("1 2 3\n")
-    assert '"buffer" needs LAS' in site.run([BUFFERED, WRITE], site.folder / "in.xyz", status=1)
+    assert "a buffer needs LAS" in site.run([BUFFERED, WRITE], site.folder / "in.xyz", status=1)
 
 
 def test_only_the_layers_that_steps_read_are_decoded(site):

@@ -15,6 +15,14 @@ from clouds import write_cloud, xyz_of
 from programs import needs_pdal, onepath, public, public_files, run
 
 CORNER = np.array([500_000, 4_000_000, 100])
+UTM_31N = (
+    'PROJCS["WGS 84 / UTM zone 31N",GEOGCS["WGS 84",DATUM["WGS_1984",'
+    'SPHEROID["WGS 84",6378137,298.257223563]],PRIMEM["Greenwich",0],'
+    'UNIT["degree",0.0174532925199433]],PROJECTION["Transverse_Mercator"],'
+    'PARAMETER["latitude_of_origin",0],PARAMETER["central_meridian",3],'
+    'PARAMETER["scale_factor",0.9996],PARAMETER["false_easting",500000],'
+    'PARAMETER["false_northing",0],UNIT["metre",1],AUTHORITY["EPSG","32631"]]'
+)
 OUT = {"type": "writers.las", "filename": "out.las", "forward": "all", "extra_dims": "all"}
 
 
@@ -29,12 +37,11 @@ def write_scene(path, count=1500):
     is_tree = np.arange(count) % 5 == 0
     xyz[:, 2] = 0.1 * xyz[:, 0] + np.where(is_tree, 2 + xyz[:, 2] / 3, xyz[:, 2] / 300)
     returns = random.integers(1, 4, count)
-    return write_cloud(
+    write_cloud(
         path,
         xyz + CORNER,
         scale=0.001,
         point_format=7,
-        epsg=32631,
         intensity=random.integers(0, 200, count),
         classification=np.where(is_tree, 5, 2),
         number_of_returns=returns,
@@ -42,6 +49,11 @@ def write_scene(path, count=1500):
         scan_angle=random.integers(-3000, 3000, count),
         gps_time=np.arange(count),
     )
+    cloud = laspy.read(path)
+    cloud.header.vlrs.append(laspy.vlrs.known.WktCoordinateSystemVlr(UTM_31N))
+    cloud.header.global_encoding.wkt = True
+    cloud.write(path)
+    return path
 
 
 class Conversion:
@@ -91,6 +103,10 @@ def in_time_order(cloud):
     return cloud[np.argsort(cloud.gps_time, kind="stable")]
 
 
+def in_place_order(cloud):
+    return cloud[np.lexsort((cloud.intensity, *np.round(xyz_of(cloud), 2).T))]
+
+
 def check_same_points(name, order=lambda cloud: cloud, reach=1e-6, tolerance=1e-4):
     """In each dimension that both files have. Ours must have all of PDAL's extra ones."""
     got, wanted = order(laspy.read(name)), order(laspy.read(Path("pdal", name)))
@@ -106,19 +122,10 @@ def check_same_points(name, order=lambda cloud: cloud, reach=1e-6, tolerance=1e-
 
 
 def check_same_raster(name, tolerance=1e-6):
-    with tifffile.TiffFile(name) as got, tifffile.TiffFile(Path("pdal", name)) as wanted:
-        corners = [file.pages[0].tags["ModelTiepointTag"].value for file in (got, wanted)]
-        a, b = (
-            np.moveaxis(np.atleast_3d(file.asarray()), band_axis(file), -1)
-            for file in (got, wanted)
-        )
-    np.testing.assert_allclose(*corners, rtol=0, atol=0.01)
-    assert (a.shape, a.dtype) == (b.shape, b.dtype)
-    np.testing.assert_allclose(a, b, rtol=0, atol=tolerance)
-
-
-def band_axis(file):
-    return 0 if file.pages[0].axes == "SYX" else -1
+    rasterio = pytest.importorskip("rasterio")
+    with rasterio.open(name) as got, rasterio.open(Path("pdal", name)) as wanted:
+        np.testing.assert_allclose(got.bounds, wanted.bounds, rtol=0, atol=0.01)
+        np.testing.assert_allclose(got.read(), wanted.read(), rtol=0, atol=tolerance, strict=True)
 
 
 @pytest.mark.parametrize(
@@ -323,7 +330,7 @@ def test_colours_are_pdals():
     Path("photo.tfw").write_text("2\n0\n0\n-2\n500000.0005\n4000030.0005\n")
     stages = [
         stage("colorization", raster="photo.tif"),
-        stage("colorization", raster="photo.tif", dimensions="Blue:1:256, Shade:3:0.5"),
+        stage("colorization", raster="photo.tif", dimensions="Blue:1:256, Shade:2:0.5"),
     ]
     run_pdal(["in.las", *stages, OUT])
     ours(*stages)
@@ -384,7 +391,8 @@ def test_pdals_whole_examples_give_its_result(name, source):
         if output.endswith(".tif"):
             check_same_raster(output)
         else:
-            check_same_points(output, in_time_order, reach=0.005 if name == "assign" else 1e-6)
+            order = in_place_order if name != "assign" else lambda cloud: cloud
+            check_same_points(output, order, reach=0.005 if name == "assign" else 1e-6)
 
 
 # The least change to each of the others that leaves nothing missing: by place, None to leave out.

@@ -41,9 +41,11 @@ def test_merged_clouds_keep_every_value(site):
     a = {"intensity": [1, 2, 3], "kind": np.array([0, 9, 255], "u1"), "echo": np.float32(0.5)}
     b = {"intensity": [4, 5], "kind": np.array([-128, 7], "i1"), "label": 2**62 + 1}
     sources = [
-        site.cloud(scattered(3) + CORNER, "a.las", 0.01, epsg=2154, classification=2, **a),
-        site.cloud([], "empty.las", 1e-7, epsg=2154),
-        site.cloud(scattered(2, 2) + CORNER + 500, "b.laz", [0.025, 0.001, 0.01], epsg=2154, **b),
+        site.cloud(scattered(3) + CORNER, "a.las", scale=0.01, epsg=2154, classification=2, **a),
+        site.cloud([], "empty.las", scale=1e-7, epsg=2154),
+        site.cloud(
+            scattered(2, 2) + CORNER + 500, "b.laz", scale=[0.025, 0.001, 0.01], epsg=2154, **b
+        ),
     ]
     assert "warning" not in merge(site, *sources)
     found = merged(site)

@@ -6,7 +6,6 @@ from itertools import product
 import laspy
 import numpy as np
 import pytest
-import tifffile
 
 from clouds import Site, xyz_of
 from programs import EXAMPLES, needs_pdal, public, run
@@ -36,8 +35,8 @@ def write_tiles(site, land):
     return site.folder / "tiles"
 
 
-def mosaic(folder, suffix):
-    pieces = [[tifffile.imread(folder / f"{e}{n}_{suffix}.tif") for e in "01"] for n in "10"]
+def mosaic(site, suffix):
+    pieces = [[site.raster(f"{e}{n}_{suffix}.tif") for e in "01"] for n in "10"]
     return np.block(pieces)
 
 
@@ -57,12 +56,12 @@ def test_tiles_give_what_the_whole_would(site, land):
     for name in ("classification", *whole.point_format.extra_dimension_names):
         np.testing.assert_array_equal(np.hstack([part[name] for part in parts]), whole[name], name)
 
-    model = mosaic(site.out, "dtm")
+    model = mosaic(site, "dtm")
     north, east = np.mgrid[79.5:0:-1, 0.5:80]
     np.testing.assert_allclose(model, terrain(east, north), atol=0.4)
-    np.testing.assert_allclose(model, tifffile.imread(site.out / "whole_dtm.tif"), atol=1e-4)
-    shade = tifffile.imread(site.out / "whole_hillshade.tif").astype(int)
-    assert abs(mosaic(site.out, "hillshade") - shade).max() <= 1
+    np.testing.assert_allclose(model, site.raster("whole_dtm.tif"), atol=1e-4)
+    shade = site.raster("whole_hillshade.tif").astype(int)
+    assert abs(mosaic(site, "hillshade") - shade).max() <= 1
 
 
 def test_a_device_takes_one_upload_and_one_download_a_tile(site, land):

@@ -229,7 +229,7 @@ def test_faults_are_named(host):
             good.replace(b"vertex 5", b"vertex 4000000000"),
             "more than the file can hold",
         ),
-        "endless.ply": (good[:60], "no end_header"),
+        "endless.ply": (good[: good.index(b"property")], "no end_header"),
         "few.ply": (text.replace(b"vertex 1", b"vertex 2"), "promises 2 of 'vertex'"),
         "range.ply": (text.replace(b" 3\n", b" 256\n"), "'256' is not a value of the type"),
         "wide.npy": (np.zeros((5, 2)), "shape is (5, 2)"),
@@ -250,7 +250,7 @@ def test_what_is_written_reads_back_equal(host, count):
     writers.append(WRITE | {"path": "text.ply", "ascii": True})
     host.run([READ, *writers], save(host, "in.npy", points))
     written = host.out.rename(host.folder / "written")
-    host.run([READ, WRITE | {"path": "{name}.npy"}], written)
+    host.run([READ, WRITE | {"path": "{name}.npy"}], *written.iterdir())
     again = sorted(host.out.iterdir())
     assert len(again) == len(writers)
     for path in again:
@@ -358,7 +358,8 @@ def test_pdal_opens_what_is_written(host):
     for name, text in ("a.ply", False), ("text.ply", True), ("a.xyz", True), ("a.csv", True):
         reader = "readers.ply" if name.endswith("ply") else "readers.text"
         written = convert(host, source, name, ascii=text)
-        found = host.pdal_apply({"type": reader, "filename": written})
+        host.pdal({"type": reader, "filename": written}, host.folder / "pdal.las")
+        found = laspy.read(host.folder / "pdal.las")
         assert_allclose(xyz_of(found), MAP, rtol=0, atol=1e-6)
         assert list(found.intensity) == columns["intensity"]
         assert list(found.classification) == [2] * 4

@@ -83,7 +83,8 @@ void check_items(const std::vector<Item>& items, const Envelope& envelope) {
   const int version = items[0].version;
   const bool is_known = version == expected[0].version || version == (format.extended ? 4 : 1);
   for (const Item& item : items) {
-    if (!is_known || item.version != (item.type == waveform_13 ? 1 : version))
+    // Waveforms have one scheme in these formats, which LASzip numbers 1 and laz-rs 2.
+    if (!is_known || (item.version != version && (item.type != waveform_13 || item.version != 1)))
       fail("LAZ items of version {} are not supported: decompress it with LASzip", item.version);
   }
 }

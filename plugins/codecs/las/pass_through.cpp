@@ -42,7 +42,8 @@ void PassThrough::mark_stale(const Field& changed) {
   if (changed.offset == returns_offset) mark(Layer::classification, Layer::intensity);
   if (layer->kind == Layer::first) mark(Layer::z);
   if (layer->kind == Layer::scan_angle || layer->kind == Layer::point_source) mark(Layer::first);
-  if (layer->kind == Layer::gps_time) mark(Layer::first, Layer::intensity, Layer::scan_angle);
+  if (layer->kind == Layer::gps_time)
+    mark(Layer::first, Layer::z, Layer::intensity, Layer::scan_angle);
 }
 
 Summary PassThrough::summarize(const Summary& stored, Strided records) const {

@@ -44,8 +44,10 @@ Bytes convert_angles(const std::byte* angles, std::size_t rows, Type to) {
 }
 
 void check_fits(const Column& column, const Field& field) {
-  if (column.type != field.type || column.count != 1) {
-    fail("column {} is {}, but LAS stores it as one {}", column.name, name_of(column.type),
+  if (column.count != 1)
+    fail("column {} has several values a point, but LAS stores one", column.name);
+  if (column.type != field.type) {
+    fail("column {} is {}, but LAS stores it as {}", column.name, name_of(column.type),
          name_of(field.type));
   }
   if (column.scale != 1 || column.bias != 0)

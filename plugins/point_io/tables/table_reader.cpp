@@ -79,7 +79,8 @@ std::size_t set_aside_unplaced(const Run& run, const std::vector<LoadedColumn>& 
 
 }  // namespace
 
-std::vector<std::string> table_extensions() { return {"ply", "xyz", "pts", "csv", "npy"}; }
+// A folder of tiles is searched for these. Its other text and .npy files are most likely no clouds.
+std::vector<std::string> table_extensions() { return {"ply", "xyz", "pts"}; }
 
 std::vector<Param> table_params() {
   return {{.name = "columns",

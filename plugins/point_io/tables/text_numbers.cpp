@@ -58,6 +58,7 @@ void choose_types(std::vector<SourceColumn>& columns, const std::vector<NumberRa
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const bool is_8_bit = is_colour(columns[i].name) && holds_range(ONEPATH_UINT8, colours);
     columns[i].dtype = is_8_bit ? ONEPATH_UINT8 : type_for(columns[i].name, ranges[i]);
+    if (is_colour(columns[i].name) && colours.has_fractions) columns[i].dtype = ONEPATH_FLOAT64;
   }
 }
 

@@ -57,8 +57,8 @@ class TextNumbers {
   NumberRange range_;
 };
 
-// A column has the type of the LAS field of its name if it fits that, and colours are uint8 if all
-// of them fit. Any other is int32, int64 or float64.
+// A column has the type of the LAS field of its name if it fits that, and any other is int32, int64
+// or float64. Colours go together: all are uint8 if all fit that, and float64 if one has fractions.
 void choose_types(std::vector<SourceColumn>& columns, const std::vector<NumberRange>& ranges);
 
 bool loses_digits(const NumberRange& range);
