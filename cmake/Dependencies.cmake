@@ -1,4 +1,4 @@
-# Third-party libraries. Most come from the system. laz-perf, Highway and cpp-httplib come from the
+# Third-party libraries. Most come from the system. Highway and cpp-httplib come from the
 # conda-forge packages that tools/setup puts in .deps/native, or else from their pinned sources. The
 # image codecs come from there too, or else from the system.
 
@@ -51,20 +51,6 @@ endif()
 
 include(FetchContent)
 
-find_package(LAZPERF 3.4 QUIET CONFIG)
-if(NOT LAZPERF_FOUND)
-  # SOURCE_SUBDIR names a folder with no CMakeLists.txt: laz-perf's own would add its tests and tools.
-  FetchContent_Declare(lazperf SOURCE_SUBDIR none
-    GIT_REPOSITORY https://github.com/hobuinc/laz-perf.git GIT_TAG 3.4.0 GIT_SHALLOW ON)
-  FetchContent_MakeAvailable(lazperf)
-  file(GLOB lazperf_sources
-    "${lazperf_SOURCE_DIR}/cpp/lazperf/*.cpp" "${lazperf_SOURCE_DIR}/cpp/lazperf/detail/*.cpp")
-  add_library(lazperf STATIC ${lazperf_sources})
-  target_include_directories(lazperf SYSTEM PUBLIC "${lazperf_SOURCE_DIR}/cpp")
-  target_compile_options(lazperf PRIVATE -w)
-  add_library(LAZPERF::lazperf ALIAS lazperf)
-endif()
-
 find_package(hwy 1.4 QUIET CONFIG)
 if(NOT hwy_FOUND)
   foreach(part CONTRIB EXAMPLES TESTS)
@@ -98,10 +84,8 @@ endif()
 add_library(onepath_httplib INTERFACE)
 target_include_directories(onepath_httplib SYSTEM INTERFACE "${HTTPLIB_FOLDER}")
 
-foreach(library LAZPERF::lazperf hwy::hwy)
-  get_target_property(imported ${library} IMPORTED)
-  if(imported)
-    get_target_property(file ${library} LOCATION)
-    _onepath_copy_library("${file}")
-  endif()
-endforeach()
+get_target_property(imported hwy::hwy IMPORTED)
+if(imported)
+  get_target_property(file hwy::hwy LOCATION)
+  _onepath_copy_library("${file}")
+endif()

@@ -36,6 +36,7 @@ add_library(onepath_las STATIC
   las/point_format.cpp
   las/reader.cpp
   las/record_assembler.cpp
+  las/source_cursor.cpp
   las/stored_points.cpp
   las/vlr_list.cpp
   las/wkt.cpp

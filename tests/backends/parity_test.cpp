@@ -35,7 +35,7 @@ const std::map<std::string, std::string> parameters{
     {"image.rotate", R"("angle": 33)"},
     {"image.warp_affine", R"("matrix": [0.9, 0.2, 1, -0.1, 1.3, 2], "interpolation": "cubic")"},
     {"image.warp_perspective", R"("matrix": [1, 0.1, 0, 0, 1, 0, 0.001, 0.002, 1])"},
-    {"points.colorize", R"("inputs": ["cloud", "photo"])"},
+    {"points.colorize", R"("inputs": ["cloud", "photo"], "bands": "shade")"},
     {"points.crop",
      R"json("polygon": "POLYGON((500003 5000002, 500033 5000009, 500011 5000031, 500003 5000002))")json"},
     {"points.decimate", R"("step": 2.5)"},

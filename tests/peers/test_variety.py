@@ -24,13 +24,8 @@ DAMAGED = {
     "variety/bad_vlr_count.las": "counts 3 VLRs, but only 2 fit",
     "variety/garbage_nVariableLength.las": "counts 1069128089 VLRs",
 }
-UNSUPPORTED = {
-    "variety/10_points_format_5.laz": "waveform.*LASzip",
-    "variety/fullwave.laz": "waveform.*LASzip",
-    "variety/simple-laszip-compressor-version-1.2r0.laz": "without chunks.*LASzip",
-}
 IN_DEGREES = ["variety/epsg_4326.las", "variety/no-points.las", "variety/spurious.las"]
-VALID = [name for name in public_files("variety/*.la[sz]") if name not in DAMAGED | UNSUPPORTED]
+VALID = [name for name in public_files("variety/*.la[sz]") if name not in DAMAGED]
 
 
 def add_features(name: str, folder: Path) -> Path:
@@ -70,11 +65,6 @@ def test_an_output_opens_in_pdal_where_its_input_did(name: str, tmp_path: Path) 
 @pytest.mark.parametrize("name", DAMAGED)
 def test_a_damaged_file_gets_the_cause_and_no_output(name: str, tmp_path: Path) -> None:
     assert_refused(name, DAMAGED[name], tmp_path)
-
-
-@pytest.mark.parametrize("name", UNSUPPORTED)
-def test_an_unsupported_laz_is_refused_with_the_remedy(name: str, tmp_path: Path) -> None:
-    assert_refused(name, UNSUPPORTED[name], tmp_path)
 
 
 @pytest.mark.parametrize("name", IN_DEGREES)

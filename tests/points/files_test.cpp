@@ -89,7 +89,7 @@ TEST_CASE("a CRS in degrees is refused with the remedy, which works") {
   const auto run = [&](const std::string& step) {
     return run_steps(read + step + write, folder / "in.las", folder / "out.las");
   };
-  CHECK(doctest::Contains(R"(reproject the file, or set "allow_degrees": true)") ==
+  CHECK(doctest::Contains(R"(on points.read, or set "allow_degrees": true)") ==
         run(R"({"op": "points.features"},)").error.c_str());
   CHECK_FALSE(std::filesystem::exists(folder / "out.las"));
   REQUIRE(run(R"({"op": "points.features", "allow_degrees": true},)").error == "");

@@ -67,6 +67,29 @@ def test_layers_that_no_step_touches_are_neither_decoded_nor_encoded(host):
     assert found.points.array.tobytes() == cloud.points.array.tobytes()
 
 
+@pytest.mark.parametrize(
+    ("condition", "whole_chunks", "chunks"),
+    [
+        ("gps_time != 50007", 3, 4),
+        ("gps_time % 3 == 0", 0, 2),
+        ("gps_time >= 100000", 2, 2),
+        ("gps_time < 5 or gps_time == 149999 or gps_time >= 150000", 1, 2),
+    ],
+)
+def test_chunks_that_lose_no_point_are_copied(host, condition, whole_chunks, chunks):
+    pytest.importorskip("laszip")
+    cloud = noise(6, 160_000)
+    cloud.gps_time = np.arange(len(cloud))
+    cloud.write(source := host.folder / "in.laz")
+    written = convert(host, source, "a.laz", where=condition)
+    counts = host.result("points.write")
+    assert counts["layers_copied"] == 11 * whole_chunks
+    assert counts["layers_encoded"] == 11 * (chunks - whole_chunks)
+    plain = convert(host, convert(host, source, "all.las"), "a.las", where=condition)
+    for backend in (laspy.LazBackend.Laszip, laspy.LazBackend.LazrsParallel):
+        assert records_of(written, backend) == records_of(plain)
+
+
 def test_a_copc_file_passes_through_to_laz_that_peers_read(host):
     source = public("tiles/lone-star.copc.laz")
     written = convert(host, source, "a.laz")
@@ -114,7 +137,10 @@ def test_copc_answers_spatial_queries(host, field):
         assert (copc.header.point_format.id, copc.header.global_encoding.wkt) == (7, True)
         assert "Lambert-93" in copc.header.vlrs.get("WktCoordinateSystemVlr")[0].string
         assert (copc.copc_info.gps_min, copc.copc_info.gps_max) == (1, len(field))
-        low, high = field.min(axis=0) + np.array([39.999, 98.999, 0.499]), field.min(axis=0) + 160.001
+        low, high = (
+            field.min(axis=0) + np.array([39.999, 98.999, 0.499]),
+            field.min(axis=0) + 160.001,
+        )
         found = copc.query(laspy.copc.Bounds(low, high))
         (inside,) = np.nonzero(((field >= low) & (field <= high)).all(axis=1))
         np.testing.assert_array_equal(np.sort(found.gps_time), inside + 1)

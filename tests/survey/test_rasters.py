@@ -85,9 +85,7 @@ def test_rasters_are_pdals_to_a_micrometre(site, params):
     source, theirs = public(BLOCK_TILE), site.folder / "pdal.tif"
     writer = {"type": "writers.gdal", "filename": theirs, "resolution": 0.7, **params}
     site.pdal(source, writer, options=["--nostream"])
-    site.run(
-        [READ, RASTERIZE | {"resolution": 0.7, "origin": "minimum"} | params, SAVE], source
-    )
+    site.run([READ, RASTERIZE | {"resolution": 0.7, "origin": "minimum"} | params, SAVE], source)
     with rasterio.open(site.out / "raster.tif") as a, rasterio.open(theirs) as b:
         np.testing.assert_allclose(a.bounds, b.bounds, rtol=0, atol=1e-6)
         np.testing.assert_allclose(a.read(), b.read(), rtol=0, atol=1e-6)

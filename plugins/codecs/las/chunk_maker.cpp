@@ -6,6 +6,7 @@
 #include "las/coding/pointwise.hpp"
 #include "las/error.hpp"
 #include "las/laz_record.hpp"
+#include "las/source_cursor.hpp"
 
 namespace onepath::las {
 namespace {
@@ -15,6 +16,16 @@ constexpr std::uint32_t usual_chunk_rows = 50'000;
 constexpr std::uint32_t plain_chunk_bytes = 1U << 20;
 constexpr std::uint32_t max_chunk_bytes = 256U << 20;  // far inside the table's 32-bit sizes
 
+// Or variable_chunks, if they are not.
+std::uint32_t size_of_even_chunks(std::span<const RowRun> chunks, std::uint64_t rows) {
+  const std::uint64_t least = chunks.size() == 1 ? usual_chunk_rows : 0;
+  const std::uint64_t size = std::max(chunks[0].count, least);
+  const bool is_even = std::ranges::all_of(chunks, [&](const RowRun& chunk) {
+    return chunk.count == std::min(size, rows - chunk.first);
+  });
+  return is_even ? static_cast<std::uint32_t>(size) : variable_chunks;
+}
+
 }  // namespace
 
 ChunkMaker::ChunkMaker(const Envelope& output, Storage storage, const Cloud& cloud,
@@ -23,10 +34,7 @@ ChunkMaker::ChunkMaker(const Envelope& output, Storage storage, const Cloud& clo
   const RowRun rows = cloud.rows ? RowRun{cloud.rows->data(), 0, cloud.rows->size()}
                                  : RowRun{nullptr, 0, cloud.count};
   if (source_ != nullptr && source_->layered && rows.count > 0) {
-    if (storage != Storage::copc && has_rows_of_source(rows)) {
-      follow_source(rows);
-      return;
-    }
+    if (storage != Storage::copc && follow_source(rows)) return;
     unpacked_ = source_->unpacked(parallel_for);
     source_ = &unpacked_;
   }
@@ -34,31 +42,40 @@ ChunkMaker::ChunkMaker(const Envelope& output, Storage storage, const Cloud& clo
   if (storage == Storage::copc) cut_into_nodes(rows, parallel_for);
 }
 
-bool ChunkMaker::has_rows_of_source(RowRun rows) const {
+// If the rows are in the source's order, chunks end where its own do: each of those is then decoded
+// at most once, and one that has lost no point can be copied. The others share a chunk if they fit.
+bool ChunkMaker::follow_source(RowRun rows) {
+  const auto origin = [&](std::uint64_t i) -> std::uint64_t {
+    return cloud_.source_rows != nullptr ? cloud_.source_rows[rows[i]] : rows[i];
+  };
   const auto is_too_large = [&](const StoredChunk& chunk) {
     return chunk.summary.count * output_.record_length > max_chunk_bytes;
   };
-  if (rows.count != source_->count() || std::ranges::any_of(source_->chunks, is_too_large))
-    return false;
-  const std::uint32_t* origins = cloud_.source_rows;
-  if (rows.list == nullptr && origins == nullptr) return true;
+  if (std::ranges::any_of(source_->chunks, is_too_large)) return false;
   for (std::uint64_t i = 0; i < rows.count; ++i) {
-    if ((origins != nullptr ? origins[rows[i]] : rows[i]) != i) return false;
+    if (origin(i) >= (i + 1 < rows.count ? origin(i + 1) : source_->count())) return false;
   }
-  return true;
-}
 
-void ChunkMaker::follow_source(RowRun rows) {
-  for (const StoredChunk& chunk : source_->chunks)
-    chunks_.push_back(rows.part(chunk.first_row, chunk.summary.count));
-  const std::uint64_t size =
-      std::max<std::uint64_t>(chunks_[0].count, chunks_.size() == 1 ? usual_chunk_rows : 0);
-  const bool is_even = std::ranges::all_of(chunks_, [&](const RowRun& chunk) {
-    return chunk.count == std::min(size, rows.count - chunk.first);
-  });
-  chunk_size_ = is_even ? static_cast<std::uint32_t>(size) : variable_chunks;
+  std::uint64_t first = 0;
+  for (std::size_t index = 0; first < rows.count; ++index) {
+    const StoredChunk& stored = source_->chunks[index];
+    const std::uint64_t end = stored.first_row + stored.summary.count;
+    std::uint64_t count = std::min(stored.summary.count, rows.count - first);
+    while (count > 0 && origin(first + count - 1) >= end) --count;
+    const bool is_whole = count == stored.summary.count;
+    if (is_whole) whole_[chunks_.size()] = index;
+    if (!is_whole && !chunks_.empty() && !whole_.contains(chunks_.size() - 1) &&
+        chunks_.back().count + count <= usual_chunk_rows) {
+      chunks_.back().count += count;
+    } else if (count > 0) {
+      chunks_.push_back(rows.part(first, count));
+    }
+    first += count;
+  }
+  chunk_size_ = size_of_even_chunks(chunks_, rows.count);
   if (PassThrough::suits(*source_, output_, assembler_))
     pass_through_.emplace(*source_, output_, assembler_);
+  return true;
 }
 
 void ChunkMaker::cut_evenly(RowRun rows) {
@@ -77,8 +94,7 @@ void ChunkMaker::cut_into_nodes(RowRun rows, const ParallelFor& parallel_for) {
   std::vector<TimeSpan> spans(chunks_.size(), {HUGE_VAL, -HUGE_VAL});
   parallel_for(chunks_.size(), [&](std::size_t index) {
     const RowRun chunk = chunks_[index];
-    Summary unused;
-    Bytes bytes = assemble(chunk, nullptr, unused);
+    Bytes bytes = assemble(chunk).bytes;
     const Strided records = Strided::over(bytes, output_.record_length);
     for (std::size_t i = 0; i < chunk.count; ++i) {
       points[chunk.first + i] = {records.get<Summary::Corner>(i),
@@ -102,51 +118,27 @@ void ChunkMaker::cut_into_nodes(RowRun rows, const ParallelFor& parallel_for) {
   }
 }
 
-const std::byte* ChunkMaker::source_records(RowRun rows, Bytes& scratch) const {
-  if (source_ == nullptr) return nullptr;
-  const std::size_t length = source_->envelope.record_length;
-  const auto holds = [](const StoredChunk& chunk, std::uint64_t row) {
-    return row - chunk.first_row < chunk.summary.count;
-  };
-  auto chunk = source_->chunks.begin();
-  scratch.resize(rows.count * length);
-  for (std::size_t i = 0; i < rows.count; ++i) {
-    const std::uint64_t row = cloud_.source_rows != nullptr ? cloud_.source_rows[rows[i]] : rows[i];
-    if (chunk == source_->chunks.end() || !holds(*chunk, row)) {
-      if (row >= source_->count()) fail("a point is said to be row {} of a file with fewer", row);
-      chunk = std::ranges::upper_bound(source_->chunks, row, {}, &StoredChunk::first_row) - 1;
-    }
-    const std::byte* record = &chunk->bytes[(row - chunk->first_row) * length];
-    const bool are_adjacent = rows.list == nullptr && cloud_.source_rows == nullptr;
-    if (i == 0 && are_adjacent && holds(*chunk, row + rows.count - 1)) return record;
-    std::copy_n(record, length, &scratch[i * length]);
-  }
-  return scratch.data();
-}
-
-Bytes ChunkMaker::assemble(RowRun rows, const std::byte* source, Summary& summary) const {
+MadeChunk ChunkMaker::assemble(RowRun rows) const {
   const std::size_t length = output_.record_length;
   const std::uint64_t step = std::max<std::size_t>(1, batch_bytes / length);
-  Bytes records(rows.count * length);
-  Bytes scratch;
+  MadeChunk made{Bytes(rows.count * length)};
+  std::optional<SourceCursor> source;
+  if (source_ != nullptr) source.emplace(*source_, cloud_.source_rows);
   for (std::uint64_t first = 0; first < rows.count; first += step) {
     const RowRun batch = rows.part(first, std::min(step, rows.count - first));
-    const std::span made(&records[first * length], batch.count * length);
-    assembler_.assemble(batch,
-                        source != nullptr ? source + first * source_->envelope.record_length
-                                          : source_records(batch, scratch),
-                        Strided::over(made, length));
-    summary.add(made, length, PointFormat::of(output_.point_format));
+    const std::span records(&made.bytes[first * length], batch.count * length);
+    assembler_.assemble(batch, source ? source->records(batch) : nullptr,
+                        Strided::over(records, length));
+    made.summary.add(records, length, PointFormat::of(output_.point_format));
   }
-  return records;
+  if (source) made.layers = source->layers();
+  return made;
 }
 
 MadeChunk ChunkMaker::make(std::size_t chunk) const {
-  if (pass_through_) return pass_through_->make(chunk, chunks_[chunk]);
-  MadeChunk made;
-  const bool is_coded = source_ != nullptr && source_->layered;
-  const Bytes source = is_coded ? source_->decode(chunk, made.layers) : Bytes();
-  made.bytes = assemble(chunks_[chunk], is_coded ? source.data() : nullptr, made.summary);
+  if (pass_through_ && whole_.contains(chunk))
+    return pass_through_->make(whole_.at(chunk), chunks_[chunk]);
+  MadeChunk made = assemble(chunks_[chunk]);
   if (!output_.compressed) return made;
   if (PointFormat::of(output_.point_format).extended) {
     made.bytes = encode_layered(output_, made.bytes);

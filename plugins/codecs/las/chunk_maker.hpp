@@ -1,6 +1,7 @@
 // Divides the rows of an output into chunks, and makes any one of them.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -28,24 +29,21 @@ class ChunkMaker {
   MadeChunk make(std::size_t chunk) const;  // on any thread
 
  private:
-  bool has_rows_of_source(RowRun rows) const;
-  void follow_source(RowRun rows);
+  bool follow_source(RowRun rows);
   void cut_evenly(RowRun rows);
   void cut_into_nodes(RowRun rows, const ParallelFor& parallel_for);
-
-  const std::byte* source_records(RowRun rows, Bytes& scratch) const;
-  // `source` holds the source's records for these rows, or is null to have them looked up.
-  Bytes assemble(RowRun rows, const std::byte* source, Summary& summary) const;
+  MadeChunk assemble(RowRun rows) const;
 
   const Envelope& output_;
   const Cloud& cloud_;
   const RecordAssembler& assembler_;
-  const StoredPoints* source_;  // layered only if the chunks are its own
+  const StoredPoints* source_;  // layered only if the chunks follow its own
   StoredPoints unpacked_;
   std::optional<PassThrough> pass_through_;
   std::optional<Octree> octree_;
   TimeSpan gps_times_;
   std::vector<RowRun> chunks_;
+  std::map<std::size_t, std::size_t> whole_;  // the chunks that are one of the source's, and which
   std::uint32_t chunk_size_ = 0;
 };
 

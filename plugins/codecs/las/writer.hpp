@@ -21,7 +21,7 @@ struct Outline {
 Outline preview(const Envelope& envelope, const Cloud& cloud, const WriteOptions& options);
 
 // `envelope` has the source's point format and extra bytes; its scales, offsets and CRS may be new.
-// If the rows written are just the source's, LAZ layers that no column touches are copied.
+// In each LAZ chunk of the source that is written whole, layers that no column touches are copied.
 //
 // A failure can leave a partial file, which has no LAS signature.
 LayerCounts write(const std::filesystem::path& path, const Envelope& envelope, const Cloud& cloud,

@@ -20,7 +20,7 @@ class Decoder {
     if (value_ == length_) throw Error("a LAZ chunk is damaged: it is not arithmetic-coded data");
   }
 
-  std::uint32_t symbol(Model& model, std::uint32_t = 0) {
+  [[gnu::always_inline]] std::uint32_t symbol(Model& model, std::uint32_t = 0) {
     model.prepare(true);
     const std::uint32_t point = value_ / (length_ >> Model::precision);
     const std::uint32_t found = model.find(std::min(point, Model::certain - 1));
@@ -53,7 +53,7 @@ class Decoder {
   }
 
   // Returns the next four bytes, and moves past the first `used` of them.
-  std::uint32_t next_word(unsigned used) {
+  [[gnu::always_inline]] std::uint32_t next_word(unsigned used) {
     const std::uint32_t word = rest_.size() >= 4
                                    ? __builtin_bswap32(load<std::uint32_t>(rest_.data()))
                                    : last_word(rest_, used);
@@ -61,7 +61,7 @@ class Decoder {
     return word;
   }
 
-  void narrow(Share share) {
+  [[gnu::always_inline]] void narrow(Share share) {
     const unsigned due = std::countl_zero(share.length) & 24;  // bits, in whole bytes
     const std::uint64_t wide = std::uint64_t{value_ - share.start} << 32 | next_word(due / 8);
     value_ = static_cast<std::uint32_t>(wide << due >> 32);

@@ -23,7 +23,7 @@ class Encoder {
  public:
   static constexpr bool encodes = true;
 
-  std::uint32_t symbol(Model& model, std::uint32_t value) {
+  [[gnu::always_inline]] std::uint32_t symbol(Model& model, std::uint32_t value) {
     model.prepare(false);
     narrow(model.take(value, length_));
     return value;
@@ -55,7 +55,7 @@ class Encoder {
   static void carry(std::byte* end);
   static Bytes trimmed(Bytes stream, std::size_t size, std::size_t zeros);
 
-  void add(std::uint32_t step) {
+  [[gnu::always_inline]] void add(std::uint32_t step) {
     if (position_ + sizeof window_ > stream_.size()) [[unlikely]]
       stream_ = enlarged(std::move(stream_));
     window_ += step;
@@ -64,7 +64,7 @@ class Encoder {
     store(&stream_[position_], __builtin_bswap64(window_));
   }
 
-  void narrow(Share share) {
+  [[gnu::always_inline]] void narrow(Share share) {
     add(share.start);
     const unsigned due = std::countl_zero(share.length) & 24;  // bits, in whole bytes
     length_ = share.length << due;

@@ -21,20 +21,20 @@ class Model {
   explicit Model(std::uint32_t size) : size_(size) {}
 
   // Comes before each symbol.
-  void prepare(bool to_decode) {
+  [[gnu::always_inline]] void prepare(bool to_decode) {
     if (countdown_-- == 0) [[unlikely]]
       refresh(to_decode);
   }
 
   // The symbol whose share holds `point`, which is below `certain`.
-  std::uint32_t find(std::uint32_t point) const {
+  [[gnu::always_inline]] std::uint32_t find(std::uint32_t point) const {
     std::uint32_t symbol = index_[point >> index_shift_];
     while (cells_[symbol + 1].start <= point) ++symbol;
     return symbol;
   }
 
   // Counts the symbol. The last one also gets what rounding leaves of the interval.
-  Share take(std::uint32_t symbol, std::uint32_t length) {
+  [[gnu::always_inline]] Share take(std::uint32_t symbol, std::uint32_t length) {
     const std::uint32_t start = cells_[symbol].start;
     const std::uint32_t end = cells_[symbol + 1].start;
     const std::uint32_t unit = length >> precision;
