@@ -60,7 +60,7 @@ std::optional<fs::path> PartFinder::find(const std::string& pattern) {
     const std::string rest = name->substr(stem.size());
     for (std::size_t size = std::min(rest.find_first_not_of("0123456789_-"), rest.size()); size > 0;
          --size) {
-      const fs::path path = with_part(pattern, rest.substr(0, size));
+      fs::path path = with_part(pattern, rest.substr(0, size));
       if (is_taken(path)) return path;
     }
   }

@@ -38,26 +38,25 @@ set(kernels
   kernels/sparse.cpp)
 
 # Only the headers of CUDA's libraries are needed here. Without them, arrays stay on the CPU.
+set(kernels_for CPU_SOURCES)
 if(ONEPATH_CUDA)
   set(cuda_sources
     cuda/product.cpp cuda/solver.cpp cuda/sparse_product.cpp cuda/toolkit.cpp cuda/transform.cpp
-    "${CMAKE_CURRENT_BINARY_DIR}/kernels.cu")
+    cuda/copy.cu cuda/preparations.cu cuda/substitution.cu)
+  set(kernels_for SOURCES)
   foreach(header cublas_v2.h cufft.h curand_philox4x32_x.h cusolverDn.h cusparse.h)
     find_path(${header}_folder ${header} HINTS ${CUDAToolkit_INCLUDE_DIRS} NO_CACHE)
     if(NOT ${header}_folder)
       message(WARNING "The CUDA toolkit lacks ${header}: array operators will run on the CPU only")
       set(cuda_sources)
+      set(kernels_for CPU_SOURCES)
     endif()
   endforeach()
-  # As one unit, since nvcc spends most of a small file's time on the headers.
-  set(lines ${kernels} cuda/copy.cu cuda/preparations.cu cuda/substitution.cu)
-  list(TRANSFORM lines REPLACE ".+" "#include \"\\0\"\n")
-  list(JOIN lines "" text)
-  file(CONFIGURE OUTPUT kernels.cu CONTENT "${text}")
 endif()
 
 onepath_add_plugin(array
-  CPU_SOURCES ${kernels}
+  ${kernels_for} ${kernels}
+  CPU_SOURCES
     cpu/dense.cpp cpu/factors.cpp cpu/openblas.cpp cpu/sparse_product.cpp cpu/transform.cpp
   CUDA_SOURCES ${cuda_sources})
 

@@ -1,7 +1,7 @@
 # File formats. These libraries depend on neither the engine nor the SDK.
 
 add_library(onepath_files STATIC files/appender.cpp files/bytes.cpp files/cursor.cpp
-  files/encoding.cpp files/file.cpp files/stream.cpp)
+  files/encoding.cpp files/file.cpp files/stream.cpp files/strided_copy.cpp)
 target_include_directories(onepath_files PUBLIC .)
 target_link_libraries(onepath_files PUBLIC fmt::fmt)
 

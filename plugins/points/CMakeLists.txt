@@ -1,16 +1,16 @@
 onepath_add_plugin(points
+  SOURCES
+    outliers/outliers.cpp
   CPU_SOURCES
     features/features.cpp
     features/kernel_cpu.cpp
-    outliers/outliers.cpp
     render/render.cpp
     render/top_view.cpp
     sample/sample.cpp
     search/reach.cpp
   CUDA_SOURCES
     features/kernel_cuda.cu
-    features/resident_kernel.cu
-    outliers/outliers.cu)
+    features/resident_kernel.cu)
 
 target_include_directories(points_cpu PRIVATE .)
 target_link_libraries(points_cpu PRIVATE onepath_png onepath_simd)

@@ -31,14 +31,8 @@ set(kernels
   kernels/summaries.cpp
   kernels/voxels.cpp)
 
-# As one unit, since nvcc spends most of a small file's time on the headers.
-list(TRANSFORM kernels REPLACE ".+" "#include \"\\0\"\n" OUTPUT_VARIABLE lines)
-list(JOIN lines "" text)
-file(CONFIGURE OUTPUT kernels.cu CONTENT "${text}")
-
 onepath_add_plugin(selection
-  CPU_SOURCES ${kernels} patches/patches.cpp patches/plane_index.cpp patches/sampling.cpp
-  CUDA_SOURCES "${CMAKE_CURRENT_BINARY_DIR}/kernels.cu")
+  SOURCES ${kernels} CPU_SOURCES patches/patches.cpp patches/plane_index.cpp patches/sampling.cpp)
 
 target_link_libraries(selection_cpu PRIVATE selection_operators onepath_npy onepath_npz)
 onepath_unify_sources(selection_cpu)

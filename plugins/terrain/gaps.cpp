@@ -17,7 +17,7 @@ struct Nearest {
 
   ONEPATH_INLINE void offer(std::int64_t distance, std::uint32_t cell) {
     if (count == wanted && !is_before(distance, cell, wanted - 1)) return;
-    if (count < wanted) ++count;
+    count = count < wanted ? count + 1 : wanted;
     int place = count - 1;
     for (; place > 0 && is_before(distance, cell, place - 1); --place) {
       squared[place] = squared[place - 1];

@@ -25,7 +25,8 @@ DAMAGED = {
     "variety/garbage_nVariableLength.las": "counts 1069128089 VLRs",
 }
 IN_DEGREES = ["variety/epsg_4326.las", "variety/no-points.las", "variety/spurious.las"]
-VALID = [name for name in public_files("variety/*.la[sz]") if name not in DAMAGED]
+UNCHUNKED = "variety/simple-laszip-compressor-version-1.2r0.laz"  # which neither peer reads
+VALID = [name for name in public_files("variety/*.la[sz]") if name not in [*DAMAGED, UNCHUNKED]]
 
 
 def add_features(name: str, folder: Path) -> Path:
@@ -60,6 +61,12 @@ def test_an_output_opens_in_pdal_where_its_input_did(name: str, tmp_path: Path) 
         pytest.skip("PDAL reads no waveform format")
     for path in (public(name), result):
         run("pdal", "translate", path, "unused", "--writer", "writers.null")
+
+
+def test_laz_without_chunks_gives_the_features_of_its_twin(tmp_path: Path) -> None:
+    ours = laspy.read(add_features(UNCHUNKED, tmp_path / "a"))
+    twin = laspy.read(add_features("variety/simple.laz", tmp_path / "b"))
+    assert ours.points == twin.points
 
 
 @pytest.mark.parametrize("name", DAMAGED)

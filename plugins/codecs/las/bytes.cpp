@@ -16,12 +16,4 @@ void Packer::append(std::span<const std::byte> more) {
   bytes_.insert(bytes_.end(), more.begin(), more.end());
 }
 
-void copy_strided(const std::byte* from, std::size_t from_stride, std::byte* to,
-                  std::size_t to_stride, std::size_t size, std::size_t rows) {
-  with_fixed_size(size, [=](auto bytes) {
-    for (std::size_t row = 0; row < rows; ++row)
-      std::memcpy(to + row * to_stride, from + row * from_stride, bytes);
-  });
-}
-
 }  // namespace onepath::las

@@ -2,15 +2,16 @@
 #pragma once
 
 #include <array>
-#include <type_traits>
 
 #include "files/bytes.hpp"
+#include "files/strided_copy.hpp"
 
 namespace onepath::las {
 
 using codec::as_text;
 using codec::Bytes;
 using codec::ByteView;
+using codec::copy_strided;
 using codec::load;
 using codec::store;
 using codec::unpadded;
@@ -49,22 +50,6 @@ class Packer {
  private:
   Bytes& bytes_;
 };
-
-// Calls action(size). The usual sizes come as constants, with which a memcpy is one move.
-template <class Action>
-void with_fixed_size(std::size_t size, Action action) {
-  switch (size) {
-    case 1: return action(std::integral_constant<std::size_t, 1>());
-    case 2: return action(std::integral_constant<std::size_t, 2>());
-    case 4: return action(std::integral_constant<std::size_t, 4>());
-    case 8: return action(std::integral_constant<std::size_t, 8>());
-    default: return action(size);
-  }
-}
-
-// Copies `rows` values of `size` bytes.
-void copy_strided(const std::byte* from, std::size_t from_stride, std::byte* to,
-                  std::size_t to_stride, std::size_t size, std::size_t rows);
 
 template <std::size_t size>
 std::array<char, size> padded(std::string_view text) {

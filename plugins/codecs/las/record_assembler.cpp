@@ -164,7 +164,7 @@ void RecordAssembler::fill(const Feed& feed, RowRun rows, const std::byte* sourc
   Type type = field.type;
   if (feed.column != nullptr) {
     type = feed.column->type;
-    values = rows.pick(feed.column->data, size_of(type) * field.count, scratch);
+    values = rows.pick(feed.column->data, std::size_t{size_of(type)} * field.count, scratch);
   } else if (feed.source && source != nullptr) {
     type = feed.source->type;
     scratch.resize(rows.count * feed.source->size());

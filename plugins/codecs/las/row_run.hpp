@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 
 #include "las/bytes.hpp"
 
@@ -20,10 +19,7 @@ struct RowRun {
     const auto* values = static_cast<const std::byte*>(column);
     if (list == nullptr) return values + first * size;
     scratch.resize(count * size);
-    with_fixed_size(size, [&, to = scratch.data(), rows = list + first](auto bytes) {
-      for (std::size_t i = 0; i < count; ++i)
-        std::memcpy(to + i * bytes, values + rows[i] * bytes, bytes);
-    });
+    codec::gather_strided(values, size, {list + first, count}, size, scratch.data());
     return scratch.data();
   }
 

@@ -63,6 +63,7 @@ Summary write_chunks(const ChunkMaker& maker, ChunkAppender& appender, LayerCoun
 
 Bytes chunk_table_of(const ChunkMaker& maker, std::span<const std::uint32_t> sizes) {
   std::vector<TableEntry> entries;
+  entries.reserve(sizes.size());
   for (std::size_t i = 0; i < sizes.size(); ++i)
     entries.push_back({static_cast<std::uint32_t>(maker.chunks()[i].count), sizes[i]});
   return pack_chunk_table(entries, maker.chunk_size() == variable_chunks);

@@ -90,7 +90,7 @@ std::optional<Launch<Separable>> tuned(const Separable& task) {
   return {{byte_resize_kernel<4, true>, tiles}};
 }
 
-Launch<Separable> choose(const Separable& task) {
+Launch<Separable> choose_separable(const Separable& task) {
   const Tiling rows(task.to, block_threads, 1);
   if (task.has_long_sums()) return {general_kernel<double>, rows};
   std::optional<Launch<Separable>> found;
@@ -106,7 +106,7 @@ Launch<Separable> choose(const Separable& task) {
 
 template <>
 void execute(const Run& run, std::span<const Separable> tasks) {
-  launch(run, tasks, choose);
+  launch(run, tasks, choose_separable);
 }
 
 }  // namespace onepath::image

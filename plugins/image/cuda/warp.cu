@@ -4,7 +4,7 @@
 namespace onepath::image {
 namespace {
 
-Launch<Warp> choose(const Warp& task) {
+Launch<Warp> choose_warp(const Warp& task) {
   const int side = task.is_common() ? warp_tile_side(task.mapping) : 0;
   if (side == 0) return plain_launch(task);
   const Tiling tiles(task.to, side, side);
@@ -21,7 +21,7 @@ Launch<Warp> choose(const Warp& task) {
 
 template <>
 void execute(const Run& run, std::span<const Warp> tasks) {
-  launch(run, tasks, choose);
+  launch(run, tasks, choose_warp);
 }
 
 }  // namespace onepath::image

@@ -119,9 +119,8 @@ codec::Bytes print_rows(const OutputTable& table, RowBlock block, TextStyle styl
   for (std::size_t row = 0; row < block.count; ++row) {
     for (const Cells& cells : columns) {
       end = cells.print(end, row);
-      *end++ = style.delimiter;
+      *end++ = &cells == &columns.back() ? '\n' : style.delimiter;
     }
-    end[-1] = '\n';
   }
   const codec::ByteView bytes = codec::bytes_of({text.get(), end});
   return {bytes.begin(), bytes.end()};

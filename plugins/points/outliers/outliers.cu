@@ -1,2 +1,0 @@
-// points.outliers, compiled for CUDA.
-#include "outliers/outliers.cpp"

@@ -1,0 +1,24 @@
+"""The commands of docs/tutorial.md work as they stand."""
+
+import os
+import re
+import shutil
+
+import laspy
+import numpy as np
+
+from programs import EXAMPLES, EXECUTABLE, ROOT, run
+
+
+def test_the_tutorial_finds_the_samples_ground(tmp_path, monkeypatch):
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL)
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(EXECUTABLE.parent), prepend=os.pathsep)
+    run("bash", "-e", "-c", "".join(blocks))
+
+    assert len(list(tmp_path.glob("out/*"))) == len(list(tmp_path.glob("fine/*"))) == 12
+    truth, found = laspy.read("land.laz"), laspy.read("out/500000_5000000.laz")
+    truth = truth[(np.array(truth.X) < found.X.max() + 1) & (np.array(truth.Y) < found.Y.max() + 1)]
+    assert len(truth) == len(found)
+    assert np.mean((truth.classification == 2) == (found.classification == 2)) > 0.99
