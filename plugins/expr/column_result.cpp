@@ -42,10 +42,12 @@ Wire raw_value(Workspace& workspace, Wire value, const Member& column) {
     value = value.is_real() ? apply(formula::Op::round_to_even, value) : value;
     const auto [low, high] = formula::Interval::of(column.dtype);
     const Wire real = value.as(ONEPATH_FLOAT64);
+    const bool is_coordinate = column.name == "x" || column.name == "y" || column.name == "z";
     workspace.forbid(
         ~((real.like(low) <= real) & (real < real.like(high + 1))), column.shape,
-        fmt::format("{} and holds {:.12g} to {:.12g}; clip() limits a value", complaint,
-                    low * column.scale + column.offset, high * column.scale + column.offset));
+        fmt::format("{} and holds {:.12g} to {:.12g}; clip() limits a value{}", complaint,
+                    low * column.scale + column.offset, high * column.scale + column.offset,
+                    is_coordinate ? ", and points.transform moves the grid too" : ""));
   } else if (value.is_real() && numeric::holds_reals(column.dtype) && column.dtype < value.type()) {
     const Wire overflows = is_infinite(Term::of(value).cast(column.dtype).re) & is_finite(value);
     workspace.forbid(overflows, column.shape, complaint);

@@ -14,8 +14,8 @@ formula::Program condition_of(const Call& call, Workspace& workspace, bool* flag
   const Subject cloud = Subject::of(call.input());
   const Names names(workspace, call.stages().back(), {&cloud});
   const Shape rows = call.input()["x"].shape();
-  const auto grid_for = [&](const std::optional<Shape>& shape) -> Shape {
-    if (!shape || numeric::broadcast_shape(*shape, rows) == rows) return rows;
+  const auto grid_for = [&](const std::optional<Shape>& shape) {
+    if (!shape || numeric::broadcast_shape(*shape, rows) == rows) return Shape(rows);
     throw Error(fmt::format("the condition has the shape {}, not one value for each point",
                             array::shape_text(*shape)));
   };

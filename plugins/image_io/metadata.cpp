@@ -66,9 +66,11 @@ codec::Metadata metadata_of(const Value& image) {
     metadata.geo_keys = {};  // a CRS alone would place the image at the map's origin
   }
   if (metadata.geotransform && !crs_of(metadata.geo_keys)) {
-    codec::GeoKeys keys = codec::GeoKeys::for_crs(image.attribute<int>("epsg"),
-                                                  image.attribute<bool>("degrees").value_or(false),
-                                                  image.attribute<std::string>("wkt").value_or(""));
+    const codec::Crs crs{.epsg = image.attribute<int>("epsg"),
+                         .in_degrees = image.attribute<bool>("degrees").value_or(false),
+                         .vertical_epsg = image.attribute<int>("vertical_epsg")};
+    codec::GeoKeys keys =
+        codec::GeoKeys::for_crs(crs, image.attribute<std::string>("wkt").value_or(""));
     if (!keys.directory.empty()) metadata.geo_keys = std::move(keys);
   }
   if (metadata.gdal_items.empty()) metadata.gdal_items = band_descriptions(image);

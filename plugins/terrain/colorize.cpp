@@ -105,7 +105,10 @@ const Spot* find_spots(const Run& run) {
 void paint(const Run& run, const Spot* spots, std::int64_t channel, const std::string& name) {
   const Raster photo(run.input(1));
   const ChangedColumn column(run, name);
-  const double factor = image::Layout::of(run.input(1)).dtype == ONEPATH_UINT8 ? 257 : 1;
+  const onepath_dtype dtype = run.output()[points::find_column(run.output(), name)].dtype();
+  const bool widens =
+      image::Layout::of(run.input(1)).dtype == ONEPATH_UINT8 && dtype != ONEPATH_UINT8;
+  const double factor = widens ? 257 : 1;
   for_each(run, points::count(run.input()), [=] ONEPATH_SHARED(std::size_t row) {
     const Spot spot = spots[row];
     column.set(row, spot.x < 0 ? column.before(row) : factor * photo.at(spot.x, spot.y, channel));
@@ -189,9 +192,11 @@ struct Colorize {
     plan.output().inherit(cloud);
     const onepath_dtype samples = layout.dtype == ONEPATH_UINT8 ? ONEPATH_UINT16 : layout.dtype;
     for (const std::string& name : band_columns(plan)) {
-      if (name.empty() || holds(ChangedColumn::plan(plan, name, samples), samples)) continue;
+      if (name.empty()) continue;
+      const onepath_dtype dtype = ChangedColumn::plan(plan, name, samples);
+      if (dtype == layout.dtype || holds(dtype, samples)) continue;
       throw Error("the column '" + name + "' cannot hold " + name_of(samples) +
-                  "; choose another name in 'bands'");
+                  "; drop it first with points.select, or choose another name in 'bands'");
     }
     const std::size_t count = points::count(cloud);
     plan.reserve_scratch(count * sizeof(Spot) + fold_scratch_bytes<Coverage>(count));

@@ -61,7 +61,7 @@ const float* measure_heights(const Run& run, const GroundModel& model, IsGround 
       const double above = z.raw[row] - model.under(x, y, nearest, z.raw[row]);
       heights[row] = static_cast<float>(above * z.scale) + 0.0F;  // never -0
       reaches[row] =
-          static_cast<float>(std::min(nearest[model.k - 1].squared, model.squared_limit));
+          static_cast<float>(std::min(nearest[search.k() - 1].squared, model.squared_limit));
     }
   });
   return reaches;

@@ -10,6 +10,10 @@
 namespace onepath::terrain {
 
 struct Interval {
+  Interval joined(Interval other) const {
+    return {std::min(low, other.low), std::max(high, other.high)};
+  }
+
   double low;
   double high;
 };

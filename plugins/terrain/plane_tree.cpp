@@ -34,7 +34,7 @@ const PlaneTree::Point* sort_points(const Run& run, std::uint32_t* rows, std::ui
                            }).value_or(RawBounds());
   const auto least_x = static_cast<std::uint32_t>(bounds.least_x);
   const auto least_y = static_cast<std::uint32_t>(bounds.least_y);
-  const int levels = std::bit_width((bounds.most_x - least_x) | (bounds.most_y - least_y));
+  const int levels = 32 - std::countl_zero((bounds.most_x - least_x) | (bounds.most_y - least_y));
 
   auto* points = run.scratch<PlaneTree::Point>(count);
   auto* keys = reinterpret_cast<std::uint64_t*>(points);

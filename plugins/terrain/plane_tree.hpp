@@ -52,6 +52,8 @@ class PlaneSearch {
   // NOLINTNEXTLINE(*-member-init): a search writes the list before it reads it
   ONEPATH_INLINE PlaneSearch(const PlaneTree& tree, int k) : tree_(tree), k_(k) {}
 
+  ONEPATH_INLINE int k() const { return std::min(std::max(k_, 1), capacity); }
+
   // Gives the k nearest in order. The tree must have as many.
   ONEPATH_INLINE const Neighbor* nearest(std::int32_t x, std::int32_t y) {
     x_ = x;
@@ -66,8 +68,6 @@ class PlaneSearch {
   }
 
  private:
-  ONEPATH_INLINE int k() const { return capacity == 1 ? 1 : k_; }
-
   ONEPATH_INLINE double squared(double dx, double dy) const {
     return dx * dx + (dy * tree_.y_step) * (dy * tree_.y_step);
   }
@@ -84,19 +84,10 @@ class PlaneSearch {
 
   // Depth first, and the nearer child first. A bit for each level says if a sibling still waits.
   ONEPATH_INLINE void visit(std::uint32_t node) {
-    for (std::uint32_t waiting = 0;;) {
-      if (node >= tree_.first_leaf) {
-        scan((node - tree_.first_leaf) * PlaneTree::leaf_size);
-      } else {
-        const Neighbor left = rank_of(2 * node);
-        const Neighbor right = rank_of(2 * node + 1);
-        const bool goes_right = right < left;
-        if ((goes_right ? right : left) < list_[k() - 1]) {
-          waiting = 2 * waiting + ((goes_right ? left : right) < list_[k() - 1] ? 1 : 0);
-          node = 2 * node + (goes_right ? 1 : 0);
-          continue;
-        }
-      }
+    std::uint32_t waiting = 0;
+    while (true) {
+      if (node < tree_.first_leaf && descend(node, waiting)) continue;
+      if (node >= tree_.first_leaf) scan((node - tree_.first_leaf) * PlaneTree::leaf_size);
       do {
         if (waiting == 0) return;
         for (; waiting % 2 == 0; waiting /= 2) node /= 2;
@@ -104,6 +95,16 @@ class PlaneSearch {
         node ^= 1;
       } while (!(rank_of(node) < list_[k() - 1]));
     }
+  }
+
+  ONEPATH_INLINE bool descend(std::uint32_t& node, std::uint32_t& waiting) const {
+    const Neighbor left = rank_of(2 * node);
+    const Neighbor right = rank_of(2 * node + 1);
+    const bool goes_right = right < left;
+    if (!((goes_right ? right : left) < list_[k() - 1])) return false;
+    waiting = 2 * waiting + ((goes_right ? left : right) < list_[k() - 1] ? 1 : 0);
+    node = 2 * node + (goes_right ? 1 : 0);
+    return true;
   }
 
   ONEPATH_INLINE void scan(std::uint32_t first) {

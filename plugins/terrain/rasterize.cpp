@@ -29,6 +29,7 @@ void describe_raster(const Output& raster, const Value& cloud, const Recipe& rec
   copy_attribute<std::string>(cloud, raster, "crs");
   copy_attribute<std::string>(cloud, raster, "wkt");
   copy_attribute<int>(cloud, raster, "epsg");
+  copy_attribute<int>(cloud, raster, "vertical_epsg");
   copy_attribute<bool>(cloud, raster, "degrees");
 }
 
@@ -48,14 +49,16 @@ Block expected_block(const Plan& plan, const Recipe& recipe, const Lattice& latt
   return is_within_limit(plan, block.grown(recipe.margin)) ? block : least;
 }
 
-// What the raster covers. A file without points has no place on the map.
+// What the raster covers: the tile, and any of its points that a step has moved out of it. A file
+// without points has no place on the map.
 std::optional<Bounds> area_of(const Run& run, const Recipe& recipe) {
   const std::optional<Bounds> extent = extent_of(run.input());
-  if (extent && !recipe.origin.follows_points()) return extent;
   const points::Ownership ownership(run.input());
   const auto is_own = [=] ONEPATH_SHARED(std::size_t row) { return ownership.is_own(row); };
   const std::optional<Bounds> measured = measure(run, Places(run.input()), is_own);
-  return measured ? measured : extent;
+  if (!measured) return extent;
+  if (!extent || recipe.origin.follows_points()) return measured;
+  return Bounds{extent->x.joined(measured->x), extent->y.joined(measured->y)};
 }
 
 // The block, widened to cover every point.

@@ -1,5 +1,6 @@
 // What the commands print, where they print it, and how they exit.
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -233,9 +234,9 @@ TEST_CASE_FIXTURE(Shell,
   folder.write("s.json", R"({"sweep": {"c": ["z"]}, "steps": [{"op": "points.read"},
       {"op": "points.features"}, {"op": "points.stats", "id": "s", "columns": "$c"}]})");
   const std::string middle = R"(","op":"points.stats","id":"s","values":\{"c":"z"\},"result":)";
-  CHECK(std::regex_match(onepath("run s.json b.las a.las").out,
-                         std::regex(R"(\{"input":"a.las)" + middle + R"(.*"count":300,.*\n)" +
-                                    R"(\{"input":"b.las)" + middle + R"(.*"count":20,.*\n)")));
+  const std::regex lines(fmt::format(
+      R"(\{{"input":"a.las{0}.*"count":300,.*\n\{{"input":"b.las{0}.*"count":20,.*\n)", middle));
+  CHECK(std::regex_match(onepath("run s.json b.las a.las").out, lines));
   CHECK(onepath("run s.json a.las --quiet").out.empty());
 }
 
@@ -244,7 +245,8 @@ TEST_CASE_FIXTURE(Shell, "apply and info take a table for points when that is wh
   std::string input = "t.csv";
   for (const std::string output : {"t.npy", "t.ply", "t.xyz", "t.copc.laz"}) {
     CAPTURE(output);
-    CHECK(onepath("apply points.decimate " + input + " -o " + output).out == output + "\n");
+    CHECK(onepath(fmt::format("apply points.decimate {} -o {}", input, output)).out ==
+          output + "\n");
     CHECK(onepath("info --json --as points " + output).out == Containing{R"("items": 3,)"});
     input = output;
   }

@@ -53,6 +53,7 @@ Cloud decode(const std::string& file) {
   const std::vector<las::Field> fields = cloud.envelope.fields();
   std::vector<las::Bytes> columns;
   std::vector<las::Target> targets;
+  targets.reserve(fields.size());
   for (const las::Field& field : fields)
     targets.push_back(
         {field, columns.emplace_back(cloud.envelope.point_count * field.size()).data()});

@@ -428,3 +428,7 @@ def test_pdals_other_examples_give_its_result_but_for_what_is_missing(name):
         assert np.array_equal(*(np.loadtxt(Path(f, output), delimiter=",") for f in (".", "pdal")))
     else:
         check_same_points(output, in_time_order, reach=0.0011)
+
+
+def test_thinning_several_clouds_gets_a_note():
+    assert "on its own" in Conversion(["in.las", "in.las", stage("head", count=9), OUT]).messages

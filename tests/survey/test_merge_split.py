@@ -166,3 +166,31 @@ def test_faults_of_split_are_named(tmp_path, split, status, words):
     site = Site(tmp_path)
     source = site.cloud([1, 2, 3], epsg=4326, gps_time=0.5)
     assert words in site.refusal(source, {"op": "points.split", **split}, status=status)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_scan_angles_of_old_and_new_formats_become_one_column(site, order):
+    old = site.cloud([[0, 0, 0]], "old.las", point_format=1, scan_angle_rank=-12)
+    new = site.cloud([[1, 0, 0]], "new.las", scan_angle=4833)
+    merge(site, *[old, new][::order])
+    found = merged(site)
+    assert not list(found.point_format.extra_dimension_names)
+    assert found.scan_angle.tolist() == [-2000, 4833][::order]
+
+
+def test_colours_of_8_bits_are_widened_among_those_of_16(site):
+    (table := site.folder / "a.csv").write_text("x,y,z,red,green,blue\n1,1,1,255,1,0\n")
+    merge(site, site.cloud([[0, 0, 0]], point_format=7, red=300), table)
+    assert (merged(site).red.tolist(), merged(site).green.tolist()) == ([300, 65535], [0, 257])
+
+
+def test_two_types_of_time_get_a_warning(site):
+    cloud = laspy.read(week := site.cloud([[0, 0, 0]]))
+    cloud.header.global_encoding.gps_time_type = laspy.header.GpsTimeType.STANDARD
+    cloud.write(standard := site.folder / "standard.las")
+    assert "mix GPS week time and standard time" in merge(site, week, standard)
+
+
+def test_a_split_leaves_no_point_without_a_part(site):
+    step = {"op": "points.split", "where": "z > 0"}
+    assert "where" in site.refusal(site.cloud([[0, 0, 0]]), step, status=2)

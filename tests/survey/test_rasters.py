@@ -165,3 +165,16 @@ def test_real_orthophotos_give_gdals_samples_and_another_crs_is_refused(site):
     assert np.mean(found > 0) > 0.9
     np.testing.assert_array_equal(found[found > 0], 257 * expected[found > 0].astype(int))
     assert "EPSG:32631" in site.run(colorize(photo), site.cloud(xyz, epsg=32631), status=1)
+
+
+def test_points_that_a_formula_moves_stay_on_the_raster(site):
+    move = {"op": "expr", "column": "x", "formula": "x + 20"}
+    counts = RASTERIZE | {"binmode": True, "statistic": "count"}
+    assert raster_of(site, site.cloud([[1, 1, 0], [7, 3, 0]]), move, counts).sum() == 2
+
+
+def test_colours_of_8_bits_are_replaced_in_their_own_type(site):
+    photo = photo_with_world_file(site, np.full((4, 5, 3), 200, np.uint8))
+    (source := site.folder / "a.csv").write_text("x,y,z,r,g,b\n105,203,0,1,2,3\n0,0,0,1,2,3\n")
+    site.run(colorize(photo), source)
+    assert laspy.read(site.out / "coloured.laz").green.tolist() == [200 * 257, 2 * 257]

@@ -176,7 +176,7 @@ def test_an_unknown_datum_shift_gets_a_warning(site):
 @pytest.mark.parametrize(
     ("params", "message"),
     [
-        ({"crs": "EPSG:4326"}, 'the file states no CRS, so it cannot be reprojected; give "source'),
+        ({"crs": "EPSG:4326"}, 'the file states no CRS, so PROJ cannot use it; give "source'),
         ({"source_crs": "EPSG:999999"}, "PROJ knows no CRS 'EPSG:999999'"),
         ({"source_crs": "EPSG:5720"}, "a CRS of heights alone"),
         ({"source_crs": "EPSG:4326", "crs": "EPSG:2154"}, "1 of 2 points cannot be transformed"),
@@ -220,3 +220,33 @@ def test_real_files_land_where_pdal_puts_them(site, name, epsg, step):
     expected = xyz_of(laspy.read(path))
     np.testing.assert_allclose(xyz_of(result)[:, :2], expected[:, :2], rtol=0, atol=0.51 * step)
     np.testing.assert_allclose(result.z, expected[:, 2], rtol=0, atol=0.0051)
+
+
+def with_keys(site, *entries):
+    """A LAS 1.2 file in New York's feet, 100 of them high."""
+    cloud = laspy.read(path := site.cloud([[1e6, 2e5, 100]], point_format=1))
+    keys = [(1, 1, 0, len(entries)), *((key, 0, 1, value) for key, value in entries)]
+    cloud.vlrs.append(laspy.VLR("LASF_Projection", 34735, "", np.array(keys, "<u2").tobytes()))
+    cloud.write(path)
+    return path
+
+
+@pytest.mark.parametrize("vertical", [[(4096, 6360)], [(4096, 5703), (4099, 9003)]])
+def test_a_vertical_crs_in_geotiff_keys_counts_and_is_kept(site, vertical):
+    source = with_keys(site, (1024, 1), (3072, 2263), *vertical)
+    assert read_as(site, source, crs="EPSG:32118+5703").z[0] == pytest.approx(
+        100 * US_FOOT, abs=0.01
+    )
+    site.run([READ, RESULT | {"point_format": 6}], source)
+    assert b"NAVD88 height (ftUS)" in (site.out / "result.las").read_bytes()
+
+
+def test_heights_in_no_stated_crs_are_not_relabelled_in_silence(site):
+    source = with_keys(site, (1024, 1), (3072, 2263))
+    steps = [READ | {"crs": "EPSG:32118+5703"}, RESULT]
+    assert "states no vertical CRS" in site.run(steps, source)
+
+
+def test_keys_that_cannot_become_wkt_get_a_warning(site):
+    source = with_keys(site, (1024, 1), (3072, 32767))
+    assert "source_crs" in site.run([READ, RESULT | {"point_format": 6}], source)

@@ -383,3 +383,15 @@ def test_public_files_read_as_in_pdal(host, name):
     assert len(found.dtype) == len(expected.dtype)
     for column in found.dtype.names:
         assert_allclose(found[column], expected[column.replace("_", "")], rtol=1e-7, atol=1e-15)
+
+
+def test_heights_beside_fine_degrees_have_room_to_move(host):
+    source = save(host, "a.csv", "lon,lat,alt\n2.123456789,48.123456789,100.25\n")
+    found = host.apply(source, {"op": "expr", "column": "z", "formula": "z + 4000"})
+    assert_allclose(xyz_of(found), [[2.123456789, 48.123456789, 4100.25]], rtol=0, atol=1e-10)
+
+
+def test_a_scan_angle_in_degrees_finds_its_field(host):
+    found = host.apply(save(host, "a.csv", "X,Y,Z,ScanAngleRank\n1,2,3,-12\n"))
+    assert found.scan_angle.tolist() == [-2000]
+    assert not list(found.point_format.extra_dimension_names)

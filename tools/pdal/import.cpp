@@ -98,6 +98,11 @@ class Importer {
     return views;
   }
 
+  static bool remembers_points(const std::string& type) {
+    return type == "filters.decimation" || type == "filters.head" ||
+           type == "filters.voxeldownsize";
+  }
+
   View read_job_input() { return {draft_.add({{"op", "points.read"}}, {})}; }
 
   Views add_steps(Stage& stage, const Views& inputs) {
@@ -110,6 +115,13 @@ class Importer {
     }
     stage.waive({"log", "user_data"}, "it does not touch the points");
     surroundings_.joins_clouds = converter->kind != Converter::Kind::filter && inputs.size() > 1;
+
+    if (inputs.size() > 1 && remembers_points(stage.type())) {
+      stage.note(
+          "",
+          "each of its clouds is thinned on its own, where PDAL may carry on from one to the "
+          "next; put filters.merge before it for one result");
+    }
 
     Views outputs;
     for (const View& view : surroundings_.joins_clouds ? Views{merged(inputs)} : inputs) {

@@ -15,6 +15,7 @@ enum Key : std::uint16_t {
   projected_code = 3072,
   projected_citation = 3073,
   vertical_code = 4096,
+  vertical_unit = 4099,
 };
 
 constexpr int geographic_model = 2;
@@ -74,6 +75,28 @@ int vertical_code_in(std::string_view wkt) {
   return 0;
 }
 
+// GeoTIFF 1.0 put ellipsoids and datums in the key for the code, and American files often name
+// NAVD88 in metres there and give feet as the unit.
+std::optional<int> vertical_crs_of(int code, int unit) {
+  enum Unit { unstated = 0, metre = 9001, foot = 9002 };
+  enum Code {
+    navd88_datum = 5103,
+    ngvd29_us_feet = 5702,
+    navd88 = 5703,
+    navd88_us_feet = 6360,
+    navd88_feet = 8228
+  };
+  const bool is_metric = unit == unstated || unit == metre;
+  if (code == navd88 || code == navd88_datum) {
+    if (is_metric) return navd88;
+    return unit == foot ? navd88_feet : navd88_us_feet;
+  }
+  if (code == ngvd29_us_feet || code == navd88_us_feet || code == navd88_feet)
+    return unit == metre ? std::nullopt : std::optional(code);
+  const bool is_of_first_list = code > 5000 && code < 5110;
+  return is_epsg(code) && is_metric && !is_of_first_list ? std::optional(code) : std::nullopt;
+}
+
 Crs crs_of_citation(std::string_view wkt) {
   const std::size_t first = wkt.find('"') + 1;
   const bool is_projected = wkt.find("PROJCS[") != std::string_view::npos ||
@@ -86,12 +109,13 @@ Crs crs_of_citation(std::string_view wkt) {
 
 }  // namespace
 
-GeoKeys GeoKeys::for_crs(std::optional<int> epsg, bool in_degrees, std::string_view wkt) {
+GeoKeys GeoKeys::for_crs(const Crs& crs, std::string_view wkt) {
+  const auto& [name, epsg, in_degrees, vertical_epsg] = crs;
   if (epsg && is_epsg(*epsg)) {
     std::vector entries{number_entry(model_type, in_degrees ? geographic_model : projected_model),
                         number_entry(raster_type, area_raster),
                         number_entry(in_degrees ? geographic_code : projected_code, *epsg)};
-    const int vertical = vertical_code_in(wkt);
+    const int vertical = vertical_epsg.value_or(vertical_code_in(wkt));
     if (!is_epsg(vertical)) return keys_of(entries);
     entries.push_back(number_entry(vertical_code, vertical));
     return keys_of(entries, 1);
@@ -132,6 +156,7 @@ std::optional<Crs> crs_from_geo_keys(ByteView directory, std::string_view string
   Crs crs;
   crs.in_degrees = !on_plane && (model == geographic_model || model == 0);
   if (const int code = on_plane ? projected : geographic; is_epsg(code)) crs.epsg = code;
+  crs.vertical_epsg = vertical_crs_of(number(vertical_code), number(vertical_unit));
   crs.name = text(on_plane ? projected_citation : geographic_citation);
   if (crs.name.empty()) crs.name = text(citation);
   if (crs.name.empty()) crs.name = crs.epsg ? "EPSG:" + std::to_string(*crs.epsg) : "user-defined";

@@ -12,7 +12,7 @@ struct GeoKeys {
 
   // By the EPSG codes of its horizontal and vertical parts, or else by its text. Either may be
   // absent, and the keys are empty if neither will do.
-  static GeoKeys for_crs(std::optional<int> epsg, bool in_degrees, std::string_view wkt);
+  static GeoKeys for_crs(const Crs& crs, std::string_view wkt);
 
   // Whether the file's coordinates are those of pixel centres, and not of corners.
   bool pixel_is_point() const;

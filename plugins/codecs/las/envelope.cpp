@@ -107,7 +107,8 @@ void Envelope::set_crs(std::string_view wkt, std::optional<int> epsg, bool in_de
   const Crs stated = crs_from_wkt(wkt).value_or(Crs{.in_degrees = in_degrees});
   if (!epsg) epsg = stated.epsg;
   const bool is_text = !wkt.empty() && version.minor >= 4;
-  const codec::GeoKeys keys = codec::GeoKeys::for_crs(epsg, stated.in_degrees, wkt);
+  const codec::GeoKeys keys =
+      codec::GeoKeys::for_crs({.epsg = epsg, .in_degrees = stated.in_degrees}, wkt);
   if (!is_text && epsg && !keys.directory.empty() && keys.strings.empty()) {
     vlrs.push_back(Vlr::make(projection, geo_keys_id, "GeoTIFF keys", keys.directory));
     global_encoding &= ~crs_is_wkt;

@@ -30,7 +30,13 @@ PointFormat wanted_fields(const Envelope& source, const Cloud& cloud, const Writ
     return std::ranges::count(cloud.columns, name, &Column::name) > 0 &&
            std::ranges::count(fields, name, &Field::name) == 0;
   };
+  // As when a cloud of formats 6 to 10 is merged into an older one.
+  const auto adds_as = [&](const char* name, Type type) {
+    return adds(name) && std::ranges::find(cloud.columns, name, &Column::name)->type == type;
+  };
   PointFormat wanted = PointFormat::of(source.point_format);
+  wanted.extended |= adds_as("scan_angle", Type::i16) && adds_as("scanner_channel", Type::u8) &&
+                     adds_as("overlap", Type::u8);
   const int minor = options.minor_version.value_or(4);
   const bool is_copc = options.storage == Storage::copc;
   wanted.gps_time |= adds("gps_time");

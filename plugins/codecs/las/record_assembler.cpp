@@ -78,6 +78,17 @@ class RecordAssembler::Unplaced {
     return column;
   }
 
+  // The scan angle in the form that the other point formats have.
+  const Column* take_other_angle(const Field& field) {
+    if (!field.name.starts_with("scan_angle")) return nullptr;
+    const Field other = field.type == Type::i16 ? Field{"scan_angle_rank", Type::i8}
+                                                : Field{"scan_angle", Type::i16};
+    const Column* column = find(other.name);
+    const bool is_plain = column != nullptr && column->type == other.type && column->count == 1 &&
+                          column->scale == 1 && column->bias == 0;
+    return is_plain ? take(other) : nullptr;
+  }
+
   bool omits(const Field& field) const { return std::ranges::count(omitted_, field.name) > 0; }
 
  private:
@@ -121,10 +132,11 @@ void RecordAssembler::plan_standard(const Envelope& source, int point_format, Un
     const bool is_new = old == left.end();
     if (is_new || !old->extra) feed.column = columns.take(field);
     if (!is_new && !old->extra) {
-      if (const Column* under_old_name = columns.take(*old)) feed.column = under_old_name;
+      if (feed.column == nullptr) feed.column = columns.take(*old);
       if (feed.column == nullptr && !columns.omits(*old)) feed.source = *old;
       left.erase(old);
     }
+    if (feed.column == nullptr && !feed.source) feed.column = columns.take_other_angle(field);
     if (kept_length_ == 0 || !feed.source) standard_.push_back(feed);
   }
   for (const Field& old : left) {

@@ -21,6 +21,7 @@ struct CrsDescription {
   std::optional<int> epsg;  // of the horizontal part
   std::string wkt;
   bool degrees = false;
+  std::optional<int> vertical_epsg{};  // of a CRS without WKT
 };
 
 // Takes "EPSG:2154", WKT or a PROJ string. The WKT is version 1, which LAS asks for, if that can

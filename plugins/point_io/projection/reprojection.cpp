@@ -57,6 +57,12 @@ std::array<GridAxis, 3> axes_for(const Outcome& all, int decimals, const Coordin
           z_fits ? old_z : fitted(2, GridAxis::decimals_for(old.scale[2]))};
 }
 
+bool has_heights(const std::string& definition) {
+  const std::string wkt = look_up_crs(definition).wkt;
+  return wkt.find("VERT_CS[") != std::string::npos || wkt.find("VERTCRS[") != std::string::npos ||
+         wkt.find("llipsoidal height") != std::string::npos;
+}
+
 }  // namespace
 
 struct Reprojection::State {
@@ -112,6 +118,12 @@ Reprojection::Reprojection(const std::string& source, const std::string& target)
     state_->warning = fmt::format(
         "PROJ has no datum shift or geoid grid from '{}' to '{}', so the points can be off by many "
         "metres; install the grid in PROJ's data folder",
+        state_->source.name, state_->target.name);
+  } else if (has_heights(target) && !has_heights(source)) {
+    state_->warning = fmt::format(
+        "'{}' states no vertical CRS, so the heights are labelled as in '{}' but not changed; if "
+        "they "
+        "differ, give \"source_crs\" with both parts",
         state_->source.name, state_->target.name);
   }
   state_->give_back(std::move(first));

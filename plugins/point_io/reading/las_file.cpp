@@ -23,6 +23,9 @@ void describe_file(const Output& cloud, const las::Envelope& file) {
   cloud.set_attribute("header_min", std::vector(file.min.begin(), file.min.end()));
   cloud.set_attribute("header_max", std::vector(file.max.begin(), file.max.end()));
   cloud.set_attribute(stored_count_attribute, file.point_count);
+  if (las::PointFormat::of(file.point_format).gps_time)
+    cloud.set_attribute("gps_time_type",
+                        std::string(file.global_encoding & 1 ? "standard" : "week"));
   crs_of(file).assign_to(cloud);
 }
 
@@ -48,7 +51,11 @@ bool is_las_file(const std::filesystem::path& file) {
 
 CrsDescription crs_of(const las::Envelope& file) {
   const las::Crs crs = file.crs();
-  return {.name = crs.name, .epsg = crs.epsg, .wkt = file.wkt(), .degrees = crs.in_degrees};
+  return {.name = crs.name,
+          .epsg = crs.epsg,
+          .wkt = file.wkt(),
+          .degrees = crs.in_degrees,
+          .vertical_epsg = crs.vertical_epsg};
 }
 
 onepath_dtype dtype_of(const las::Field& field) {

@@ -144,7 +144,9 @@ void put_on_grid(const Run& run, const StoredAxes& axes, std::size_t rows) {
   std::array<std::int32_t*, 3> raw{};
   std::vector<double> extent(6);
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    const GridAxis& grid = grids.emplace_back(spreads[axis].grid(decimals));
+    // Heights that took the nine decimals of degrees would have two metres of room.
+    const int useful = std::max(spreads[axis].decimals, fewest_decimals) + 2;
+    const GridAxis& grid = grids.emplace_back(spreads[axis].grid(std::min(decimals, useful)));
     cloud.set_attribute(axis_names[axis], "scale", grid.scale());
     cloud.set_attribute(axis_names[axis], "offset", grid.offset());
     cloud.set_attribute(exact_buffers[axis], read_grid_attribute,

@@ -45,11 +45,13 @@ void state_crs(const Run& run, const Placement& placement, const las::Outline& o
   options.wkt = crs.wkt;
   const bool is_extended_here =
       file.point_format < first_extended_format && outline.point_format >= first_extended_format;
-  if (!is_extended_here || !crs.wkt.empty() || !crs.epsg) return;
+  if (!is_extended_here || !crs.wkt.empty() || !crs.is_stated()) return;
   try {
     options.wkt = describe_crs(run, crs.definition()).wkt;
   } catch (const Error& failure) {
-    run.warn(fmt::format("the CRS stays as GeoTIFF keys, not WKT: {}", failure.what()));
+    run.warn(fmt::format(
+        "the CRS stays as GeoTIFF keys, which most programs ignore in this point format: {}",
+        failure.what()));
   }
 }
 

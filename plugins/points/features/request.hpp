@@ -72,7 +72,8 @@ struct Request : Search {
       return found;
     };
     while (smaller.size() + 1 < scales.size())
-      smaller.push_back({columns_at(smaller.size()), std::min<int>(scales[smaller.size()], k)});
+      smaller.push_back(
+          {columns_at(smaller.size()), std::min(static_cast<int>(scales[smaller.size()]), k)});
     columns = columns_at(smaller.size());
   }
 

@@ -55,6 +55,13 @@ void regrid(const Run& run, Lane from, Axis change, Lane to, std::size_t count) 
   });
 }
 
+void multiply(const Run& run, Lane from, double factor, Lane to, std::size_t count) {
+  for_each(run, count, [=] ONEPATH_SHARED(std::size_t row) {
+    const auto product = static_cast<std::int64_t>(floor_of(from.raw<double>(row) * factor + 0.5));
+    set_bits(to, row, static_cast<std::uint64_t>(product));
+  });
+}
+
 void label_cells(const Run& run, Lane from, Lattice lattice, Axis naming, Lane to,
                  std::size_t count) {
   const auto length = static_cast<std::int64_t>(naming.scale);

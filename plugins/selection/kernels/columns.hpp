@@ -13,6 +13,9 @@ void convert(const Run& run, Lane from, Lane to, std::size_t count);
 // Between int32 lanes: the whole number nearest to `change` of each, which must fit.
 void regrid(const Run& run, Lane from, Axis change, Lane to, std::size_t count);
 
+// To a lane of integers: the whole number nearest to `factor` times each, which must fit.
+void multiply(const Run& run, Lane from, double factor, Lane to, std::size_t count);
+
 // From int32 to int64: `naming` of the index of each point's cell.
 void label_cells(const Run& run, Lane from, Lattice lattice, Axis naming, Lane to,
                  std::size_t count);

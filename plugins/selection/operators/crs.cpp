@@ -9,7 +9,8 @@ struct Crs {
   explicit Crs(const Value& cloud)
       : name(cloud.attribute<std::string>("crs").value_or("")),
         wkt(cloud.attribute<std::string>("wkt").value_or("")),
-        epsg(cloud.attribute<int>("epsg")) {}
+        epsg(cloud.attribute<int>("epsg")),
+        vertical_epsg(cloud.attribute<int>("vertical_epsg")) {}
 
   // A compound CRS has that part after " + ".
   std::string vertical() const { return name.substr(std::min(name.find(" + "), name.size())); }
@@ -17,6 +18,7 @@ struct Crs {
   std::string name;
   std::string wkt;
   std::optional<int> epsg;
+  std::optional<int> vertical_epsg;
 };
 
 bool lacks_crs(const Value& cloud) { return Crs(cloud).name.empty(); }
@@ -27,6 +29,7 @@ bool agree_where_stated(const std::string& a, const std::string& b) {
 
 // Names and definitions vary from file to file, so codes decide where both have one.
 bool is_same_crs(const Crs& a, const Crs& b) {
+  if (a.vertical_epsg && b.vertical_epsg && a.vertical_epsg != b.vertical_epsg) return false;
   if (a.epsg && b.epsg) return a.epsg == b.epsg && agree_where_stated(a.vertical(), b.vertical());
   return a.name == b.name && (a.epsg || b.epsg || agree_where_stated(a.wkt, b.wkt));
 }

@@ -1,6 +1,8 @@
 // points.merge
 #include <fmt/format.h>
 
+#include <set>
+
 #include "kernels/bounds.hpp"
 #include "kernels/columns.hpp"
 #include "operators/cloud.hpp"
@@ -16,6 +18,50 @@ Clouds inputs_of(const Call& call) {
   Clouds clouds;
   while (clouds.size() < call.input_count()) clouds.push_back(call.input(clouds.size()));
   return clouds;
+}
+
+// Two columns of LAS have a coarser form, which must be multiplied where both forms meet.
+struct CoarseForm {
+  std::string name;
+  double factor;
+};
+
+std::optional<CoarseForm> coarse_form(const Value& cloud, const std::string& name,
+                                      onepath_dtype merged) {
+  const auto has_plain = [&](const std::string& column, onepath_dtype dtype) {
+    return cloud.has(column) && cloud[column].dtype() == dtype && lane_count(cloud[column]) == 1;
+  };
+  const bool is_colour = name == "red" || name == "green" || name == "blue" || name == "nir";
+  if (is_colour && merged == ONEPATH_UINT16 && has_plain(name, ONEPATH_UINT8))
+    return CoarseForm{name, 257};
+  if (name == "scan_angle" && merged == ONEPATH_INT16 && !cloud.has(name) &&
+      has_plain("scan_angle_rank", ONEPATH_INT8)) {
+    return CoarseForm{"scan_angle_rank", 1 / 0.006};
+  }
+  return std::nullopt;
+}
+
+// Whole degrees join the finer angles, and then need no column of their own.
+void plan_scan_angles(const Output& output, const Clouds& clouds) {
+  if (!output.has("scan_angle") || !output.has("scan_angle_rank")) return;
+  bool are_all_joined = true;
+  for (const Value& cloud : clouds) {
+    const auto coarse = coarse_form(cloud, "scan_angle", output["scan_angle"].dtype());
+    if (coarse) output.fill_from("scan_angle", cloud, coarse->name);
+    are_all_joined &= coarse || !cloud.has("scan_angle_rank");
+  }
+  if (are_all_joined) output.remove("scan_angle_rank");
+}
+
+void warn_of_mixed_times(const Run& run, const Clouds& clouds) {
+  std::set<std::string> types;
+  for (const Value& cloud : clouds) {
+    const auto type = cloud.attribute<std::string>("gps_time_type");
+    if (type && cloud.has("gps_time")) types.insert(*type);
+  }
+  if (types.size() < 2) return;
+  run.warn(
+      "the inputs mix GPS week time and standard time, and the result is labelled like input 1");
 }
 
 // The smallest type that holds every value of both.
@@ -137,7 +183,9 @@ void fill_merged_column(const Run& run, const Clouds& clouds, const Buffer& colu
     const std::size_t count = points::count(cloud);
     for (std::int64_t lane = 0; lane < lane_count(column); ++lane) {
       const Lane to(column, lane, first_row);
-      if (!cloud.has(name)) {
+      if (const auto coarse = coarse_form(cloud, name, column.dtype())) {
+        multiply(run, Lane(cloud[coarse->name]), coarse->factor, to, count);
+      } else if (!cloud.has(name)) {
         fill_zeros(run, to, count);
       } else if (const Lane from(cloud[name], lane); is_axis(name)) {
         regrid(run, from, change_between(from.axis(), to.axis()), to, count);
@@ -176,6 +224,7 @@ struct Merge {
       set_axis(output, name, Axis::of(clouds[0][name]));
     }
     for (const std::string& name : merged_names(clouds)) plan_merged_column(plan, name, rows);
+    plan_scan_angles(output, clouds);
     unite_boxes(output, clouds, BoxKind::extent);
     unite_boxes(output, clouds, BoxKind::header);
     keep_common_reach(output, clouds);
@@ -185,6 +234,7 @@ struct Merge {
   static void run(const Run& run) {
     const Clouds clouds = inputs_of(run);
     warn_of_missing_crs(run, clouds);
+    warn_of_mixed_times(run, clouds);
     if (!share_one_grid(clouds)) settle_grid(run, clouds);
     for (const std::string& name : run.output().buffer_names())
       fill_merged_column(run, clouds, run.output()[name]);

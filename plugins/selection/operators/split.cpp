@@ -38,7 +38,7 @@ void label_by_grid(const Run& run, std::int64_t first_lane) {
 
 struct Split {
   static Declaration declare() {
-    return cloud_operator(
+    Declaration declared = cloud_operator(
         "points.split", "Divide a cloud into parts, for a writer with {part} in its path.",
         {{.name = "length",
           .type = Type::number,
@@ -56,6 +56,8 @@ struct Split {
           .type = Type::string,
           .doc = "Instead of a grid: one part for each value of this column of whole numbers."},
          points::allow_degrees_param()});
+    declared.where = Where::refused;  // the other points would have no part
+    return declared;
   }
 
   static void check(const Call& call) { origin_of(call, 2); }

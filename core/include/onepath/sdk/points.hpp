@@ -8,9 +8,11 @@
 //
 // The value's attributes, each of which may be absent:
 //   crs, epsg, wkt  The CRS: its name, the code of its horizontal part, and its definition.
+//   vertical_epsg   The code of its vertical part, if it has one and no `wkt`.
+//   gps_time_type   "week" or "standard".
 //   degrees         x and y are angles.
 //   extent          The tile's own ground, which rasters cover: least x, y and z, then greatest.
-//                   Dropping points leaves it as it is.
+//                   Only a crop narrows it.
 //   reach           Least x and y, then greatest, within which no point of a neighbouring tile is
 //                   missing. A side is infinite if none is missing beyond it.
 #pragma once

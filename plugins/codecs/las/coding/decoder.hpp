@@ -22,6 +22,7 @@ class Decoder {
 
   [[gnu::always_inline]] std::uint32_t symbol(Model& model, std::uint32_t = 0) {
     model.prepare(true);
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): narrow() keeps the length at 2^24 or more
     const std::uint32_t point = value_ / (length_ >> Model::precision);
     const std::uint32_t found = model.find(std::min(point, Model::certain - 1));
     narrow(model.take(found, length_));

@@ -15,7 +15,7 @@ namespace {
 // Both loops take the coder by value and return it, so that its state can stay in registers.
 template <class Track, class Coder>
 Coder code_by_channel(Coder start, Strided values, std::span<const Context> contexts) {
-  using Value = typename Track::Value;
+  using Value = Track::Value;
   Coder coder = std::move(start);
   std::array<std::optional<Track>, channel_count> tracks;
   auto value = values.get<Value>(0);
@@ -33,7 +33,7 @@ Coder code_by_channel(Coder start, Strided values, std::span<const Context> cont
 
 template <class Part, class Coder>
 Coder code_by_link(Coder start, Strided values, std::span<const LayerCoder::Link> links) {
-  using Value = typename Part::Value;
+  using Value = Part::Value;
   Coder coder = std::move(start);
   std::array<Part, channel_count> parts;
   for (std::size_t row = 1; row < values.rows; ++row) {

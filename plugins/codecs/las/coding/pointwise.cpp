@@ -19,7 +19,7 @@ class Items {
   // Adds the coder of the record's next part.
   template <class Part>
   void add(Part part) {
-    using Value = typename Part::Value;
+    using Value = Part::Value;
     items_.emplace_back([part, at = end_](Coder& coder, std::byte* last, std::byte* now) mutable {
       store(now + at, part.code(coder, load<Value>(last + at), load<Value>(now + at)));
     });
