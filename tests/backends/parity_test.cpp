@@ -44,7 +44,7 @@ const std::map<std::string, std::string> parameters{
     {"points.merge", R"("inputs": ["cloud", "turned"])"},
     {"points.rasterize", R"("resolution": 0.7, "statistic": ["min", "mean", "idw"], "fill": true)"},
     {"points.select", R"("drop": "intensity")"},
-    {"points.split", R"("length": 10)"},
+    {"points.split", R"("column": "classification")"},
     {"points.stats", R"("counts": "classification")"},
     {"points.transform", R"("rotate": 17)"},
     {"points.voxel", R"("cell": 2, "mode": "nearest_centroid")"}};

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <list>
 #include <nlohmann/json.hpp>
 
 #include "batch/batch.hpp"
@@ -41,13 +42,17 @@ void write_cloud(const std::filesystem::path& file, const Cloud& cloud,
 Columns read_columns(const std::filesystem::path& file) {
   const las::Reader reader(file);
   const las::Envelope& envelope = reader.envelope();
+  std::list<las::Bytes> raw;
+  std::vector<las::Target> targets;
+  for (const las::Field& field : envelope.fields())
+    targets.push_back({field, raw.emplace_back(envelope.point_count * field.size()).data()});
+  reader.decode(targets, codec::on_this_thread);
   Columns columns;
-  for (const las::Field& field : envelope.fields()) {
+  for (const las::Target& target : targets) {
+    const las::Field& field = target.field;
     with_real_type(points::las_dtypes.at(static_cast<std::size_t>(field.type)), [&](auto zero) {
-      std::vector<decltype(zero)> raw(envelope.point_count * field.count);
-      const las::Target target{field, raw.data()};
-      reader.decode({&target, 1}, codec::on_this_thread);
-      columns[field.name].assign(raw.begin(), raw.end());
+      const auto* values = static_cast<const decltype(zero)*>(target.data);
+      columns[field.name].assign(values, values + envelope.point_count * field.count);
     });
   }
   return columns;
