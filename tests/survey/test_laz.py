@@ -1,6 +1,7 @@
 """LAZ in every point format against LASzip, COPC against laspy and PDAL, and conversions."""
 
 import json
+import struct
 
 import laspy
 import numpy as np
@@ -40,12 +41,28 @@ def records_of(path, backend=laspy.LazBackend.Lazrs):
 def test_laszip_reads_ours_and_we_read_its(host, point_format):
     pytest.importorskip("laszip")
     cloud = noise(point_format)
-    if point_format > 8:
-        cloud.scanner_channel[:] = 0  # LASzip garbles its own waveforms on other channels
     cloud.write(plain := host.folder / "in.las")
     cloud.write(theirs := host.folder / "in.laz", laz_backend=laspy.LazBackend.Laszip)
     assert records_of(convert(host, plain, "a.laz"), laspy.LazBackend.Laszip) == records_of(plain)
     assert records_of(convert(host, theirs, "a.las")) == records_of(plain)
+
+
+def test_items_of_version_4_decode_as_in_laszip(host):
+    """LASzip writes version 3. Taken for 4, the start of such a chunk still decodes to something."""
+    pytest.importorskip("laszip")
+    cloud, rows = noise(10), 400
+    cloud.write(source := host.folder / "in.laz", laz_backend=laspy.LazBackend.Laszip)
+    file = bytearray(source.read_bytes())
+    items = file.index(b"laszip encoded") + 86
+    for item in range(4):
+        struct.pack_into("<H", file, items + 6 * item + 4, 4)
+    (points,) = struct.unpack_from("<I", file, 96)
+    struct.pack_into("<I", file, points + 8 + cloud.point_format.size, rows)
+    struct.pack_into("<Q", file, 247, rows)
+    source.write_bytes(file)
+    expected = records_of(source, laspy.LazBackend.Laszip)
+    assert expected != cloud.points.array[:rows].tobytes()
+    assert records_of(convert(host, source, "a.laz"), laspy.LazBackend.Laszip) == expected
 
 
 @pytest.mark.parametrize("name", ["fullwave.laz", "10_points_format_5.laz", "extra.laz"])
