@@ -29,6 +29,8 @@ function(onepath_add_suite name)
   if(arg_GPU)
     target_link_libraries(test_${name} PRIVATE test_gpu)
   endif()
+  # The code under test is in libraries, and the tests take longer to optimize than to run.
+  target_compile_options(test_${name} PRIVATE -O1)
   onepath_unify_sources(test_${name})
   onepath_bundle(test_${name} bin)
   add_test(NAME ${name} COMMAND test_${name} --test-suite-exclude=gpu,data)

@@ -1,6 +1,9 @@
 # The LAZ coder is held to laz-perf, byte for byte.
 find_package(LAZPERF 3.4 QUIET CONFIG)
-if(NOT LAZPERF_FOUND)
+if(LAZPERF_FOUND)
+  get_target_property(file LAZPERF::lazperf LOCATION)
+  _onepath_copy_library("${file}")
+else()
   # SOURCE_SUBDIR names a folder with no CMakeLists.txt: laz-perf's own would add its tests and tools.
   FetchContent_Declare(lazperf SOURCE_SUBDIR none
     GIT_REPOSITORY https://github.com/hobuinc/laz-perf.git GIT_TAG 3.4.0 GIT_SHALLOW ON)

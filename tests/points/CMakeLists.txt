@@ -18,5 +18,6 @@ onepath_add_suite(points GPU
     runner.cpp
     tuned_kernels_test.cpp
   LIBRARIES onepath_core onepath_las onepath_simd PNG::PNG)
+target_compile_options(test_points PRIVATE -O2) # for the brute force
 target_include_directories(test_points PRIVATE "${points}" "${points}/..")
 add_dependencies(test_points reference_cpu point_io_cpu points_cpu cpu_backend sim_backend)

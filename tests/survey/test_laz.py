@@ -48,7 +48,7 @@ def test_laszip_reads_ours_and_we_read_its(host, point_format):
 
 
 def test_items_of_version_4_decode_as_in_laszip(host):
-    """LASzip writes version 3. Taken for 4, the start of such a chunk still decodes to something."""
+    """LASzip writes version 3. Taken for 4, the start of such a chunk still decodes."""
     pytest.importorskip("laszip")
     cloud, rows = noise(10), 400
     cloud.write(source := host.folder / "in.laz", laz_backend=laspy.LazBackend.Laszip)
