@@ -47,10 +47,11 @@ void name_origins(const JobContext& context, const Call& reader) {
 }
 
 void note_host_step(const JobContext& context, const Call& call) {
+  const double waiting_ms = call.ms_on_crew().value_or(0) * call.waiting_share();
   context.log.edit([&](JobRecord& record) {
     StepRecord& step = record.steps[call.index()];
     step.ms += call.ms_on_crew().value_or(0);
-    step.waiting_ms += call.ms_on_crew().value_or(0) * call.waiting_share();
+    step.waiting_ms += waiting_ms;
     step.lighter_format = lighter_format(*call.planned());
   });
 }
@@ -67,9 +68,10 @@ void charge_to_writer(const JobContext& context, std::size_t step,
   context.log.timeline().add({Span::Kind::filing, Phase::write,
                               context.pipeline.steps[step].op->name, context.log.number(), start,
                               start + ms});
+  const double waiting_ms = ms * meter.waiting_share();
   context.log.edit([&](JobRecord& record) {
     record.steps[step].ms += ms;
-    record.steps[step].waiting_ms += ms * meter.waiting_share();
+    record.steps[step].waiting_ms += waiting_ms;
   });
 }
 
