@@ -60,7 +60,8 @@ struct Reader::State {
     return static_cast<std::byte*>(target.data) + row * target.field.size();
   }
 
-  StoredChunk read_records(const Chunk& chunk, std::span<const Target> targets) const {
+  StoredChunk read_records(const Chunk& chunk, std::span<const Target> targets,
+                           bool is_kept) const {
     const std::size_t length = envelope.record_length;
     StoredChunk stored{chunk.first_row, {}, Bytes(chunk.rows * length)};
     if (envelope.compressed)
@@ -70,7 +71,7 @@ struct Reader::State {
       const std::uint64_t rows = std::min(step, chunk.rows - row);
       const std::span block(&stored.bytes[row * length], rows * length);
       if (!envelope.compressed) file.read_into(chunk.offset + row * length, block);
-      stored.summary.add(block, length, format());
+      if (is_kept) stored.summary.add(block, length, format());
       for (const Target& target : targets)
         extract(target.field, block.data(), length, rows, place_of(target, chunk.first_row + row));
     }
@@ -102,7 +103,7 @@ struct Reader::State {
     std::vector<LayerCounts> counts(chunks.size());
     parallel_for(chunks.size(), [&](std::size_t i) {
       StoredChunk stored = is_layered() ? read_layers(chunks[i], targets, keeps, counts[i])
-                                        : read_records(chunks[i], targets);
+                                        : read_records(chunks[i], targets, keeps);
       if (keeps) points.chunks[i] = std::move(stored);
     });
     for (const LayerCounts& each : counts) points.layers += each;

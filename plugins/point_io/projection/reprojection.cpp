@@ -122,8 +122,7 @@ Reprojection::Reprojection(const std::string& source, const std::string& target)
   } else if (has_heights(target) && !has_heights(source)) {
     state_->warning = fmt::format(
         "'{}' states no vertical CRS, so the heights are labelled as in '{}' but not changed; if "
-        "they "
-        "differ, give \"source_crs\" with both parts",
+        "they differ, give \"source_crs\" with both parts",
         state_->source.name, state_->target.name);
   }
   state_->give_back(std::move(first));

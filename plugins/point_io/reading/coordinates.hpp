@@ -3,12 +3,11 @@
 
 #include <onepath/sdk.hpp>
 
+#include "point_io/column_roles.hpp"
 #include "point_io/projection/grid.hpp"
 #include "point_io/reading/bounds.hpp"
 
 namespace onepath::points::reading {
-
-inline constexpr std::array<const char*, 3> axis_names{"x", "y", "z"};
 
 inline ConstRawCoordinates as_const(RawCoordinates points) {
   return {points[0], points[1], points[2]};

@@ -1,11 +1,11 @@
 #include "point_io/reading/las_file.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <onepath/sdk/points.hpp>
 
 #include "point_io/las_cloud.hpp"
 #include "point_io/tables/table_reader.hpp"
+#include "text/lines.hpp"
 
 namespace onepath::points::reading {
 namespace {
@@ -38,8 +38,7 @@ bool is_column_for(const Value& cloud, const las::Field& field) {
 }  // namespace
 
 bool has_las_extension(const std::filesystem::path& file) {
-  std::string extension = file.extension();
-  for (char& letter : extension) letter = static_cast<char>(std::tolower(letter & 0xff));
+  const std::string extension = codec::lower_case(file.extension().native());
   return extension == ".las" || extension == ".laz";
 }
 

@@ -9,16 +9,9 @@
 
 #include "files/bytes.hpp"
 #include "numeric/stored_types.hpp"
+#include "point_io/column_roles.hpp"
 
 namespace onepath::points {
-
-inline constexpr std::array<const char*, 3> axis_names{"x", "y", "z"};
-
-inline std::optional<std::size_t> axis_named(std::string_view name) {
-  const auto* found = std::ranges::find(axis_names, name);
-  if (found == axis_names.end()) return std::nullopt;
-  return found - axis_names.begin();
-}
 
 // The coordinates as the file has them, in its type, for the rows that `@source_rows` names.
 inline constexpr std::array<const char*, 3> exact_buffers{"@table.x", "@table.y", "@table.z"};

@@ -18,10 +18,6 @@ bool holds_range(onepath_dtype dtype, const NumberRange& range) {
   });
 }
 
-bool is_colour(const std::string& name) {
-  return name == "red" || name == "green" || name == "blue" || name == "nir";
-}
-
 onepath_dtype type_for(const std::string& name, const NumberRange& range) {
   const std::optional<onepath_dtype> standard = standard_type(name);
   if (standard && holds_range(*standard, range)) return *standard;

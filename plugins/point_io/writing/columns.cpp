@@ -26,11 +26,6 @@ std::vector<std::string> chosen_columns(const Call& call) {
   return names;
 }
 
-std::optional<std::size_t> axis_of(const std::string& column) {
-  if (column != "x" && column != "y" && column != "z") return std::nullopt;
-  return column.front() - 'x';
-}
-
 std::uint32_t values_per_point(const Buffer& column) {
   return column.shape().size() == 1 ? 1 : static_cast<std::uint32_t>(column.shape()[1]);
 }

@@ -3,7 +3,7 @@
 
 #include <onepath/sdk.hpp>
 
-#include <optional>
+#include "point_io/column_roles.hpp"
 
 namespace onepath::points::writing {
 
@@ -12,7 +12,6 @@ Param columns_param();
 // Those of `columns`, in its order, or else all.
 std::vector<std::string> chosen_columns(const Call& call);
 
-std::optional<std::size_t> axis_of(const std::string& column);  // 0 to 2 for x, y and z
 std::uint32_t values_per_point(const Buffer& column);
 
 // In a plan: reads a column, and refuses one that no format can hold.

@@ -14,7 +14,7 @@ namespace {
 
 std::vector<std::string> las_column_names(const Call& call) {
   std::vector<std::string> names = chosen_columns(call);
-  for (const char* axis : {"x", "y", "z"}) {
+  for (const char* axis : axis_names) {
     if (std::ranges::count(names, axis) == 0) names.emplace_back(axis);
   }
   return names;
@@ -63,7 +63,7 @@ LasColumns::LasColumns(const Run& run, const Placement& placement, const las::En
     if (is_column && std::ranges::count(names, field.name) == 0) omitted_.push_back(field.name);
   }
   for (const std::string& name : names) {
-    const std::optional<std::size_t> axis = axis_of(name);
+    const std::optional<std::size_t> axis = axis_named(name);
     if (axis && placement.is_moved()) {
       changed_.push_back({name, las::Type::i32, placement.raw(*axis)});
       continue;

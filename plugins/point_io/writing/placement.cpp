@@ -66,7 +66,7 @@ void round_to(const Run& run, const Reprojection* move, const CoordinateGrid& gr
           throw Error(fmt::format(
               "{} does not fit 32 bits with the scale {} and the offset {}; give a larger 'scale' "
               "or a nearer 'offset'",
-              reading::axis_names[axis], steps.scale(), steps.offset()));
+              axis_names[axis], steps.scale(), steps.offset()));
         }
         to[axis][first + i] = steps.raw(value);
       }
@@ -102,7 +102,7 @@ void Placement::plan(const Plan& plan) {
   const CrsDescription stated = CrsDescription::of(cloud);
   options.result(stated);
   if (options.reprojection(stated) == nullptr && !regrids(plan)) return;
-  for (const char* axis : reading::axis_names) {
+  for (const char* axis : axis_names) {
     const Buffer column = cloud.read(axis);
     if (column.dtype() != ONEPATH_INT32 || !column.is_dense())
       throw Error(fmt::format("'{}' is not a dense column of scaled int32", axis));

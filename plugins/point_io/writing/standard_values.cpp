@@ -44,10 +44,6 @@ double colour_factor(const Value& cloud, const Buffer& column) {
 
 }  // namespace
 
-bool is_colour(const std::string& column) {
-  return column == "red" || column == "green" || column == "blue" || column == "nir";
-}
-
 std::optional<las::Bytes> as_standard_values(const Value& cloud, const las::Field& field) {
   const Buffer column = cloud[field.name];
   if (values_per_point(column) != 1) return std::nullopt;

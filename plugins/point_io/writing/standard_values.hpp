@@ -9,8 +9,6 @@
 
 namespace onepath::points::writing {
 
-bool is_colour(const std::string& column);
-
 // Nothing if a value would change, except that colours become 16-bit.
 std::optional<las::Bytes> as_standard_values(const Value& cloud, const las::Field& field);
 

@@ -2,13 +2,14 @@
 
 #include <onepath/sdk/points.hpp>
 
+#include "point_io/tables/table_cloud.hpp"
 #include "point_io/writing/columns.hpp"
 
 namespace onepath::points::writing {
 namespace {
 
 TableColumn table_column(const Buffer& buffer, const Placement& placement) {
-  if (const auto axis = axis_of(buffer.name()); axis && placement.is_moved()) {
+  if (const auto axis = axis_named(buffer.name()); axis && placement.is_moved()) {
     return {.name = buffer.name(),
             .dtype = ONEPATH_INT32,
             .data = placement.raw(*axis),
@@ -21,7 +22,7 @@ TableColumn table_column(const Buffer& buffer, const Placement& placement) {
           .count = values_per_point(buffer),
           .scale = scale(buffer),
           .offset = offset(buffer),
-          .unplaced = buffer.attribute<double>("unplaced").value_or(0)};
+          .unplaced = buffer.attribute<double>(unplaced_attribute).value_or(0)};
 }
 
 }  // namespace
