@@ -4,7 +4,6 @@
 
 list(APPEND CMAKE_PREFIX_PATH "${PROJECT_SOURCE_DIR}/.deps/native")
 
-set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
 find_package(fmt 8 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
@@ -13,11 +12,10 @@ find_package(Threads REQUIRED)
 find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
 
-# Programs and modules look for libraries in lib/, in the build folder as in the bundle.
 function(_onepath_copy_library file)
   string(REGEX REPLACE "\\.so[.0-9]*$" ".so*" pattern "${file}")
   file(GLOB names "${pattern}")
-  file(COPY ${names} DESTINATION "${PROJECT_BINARY_DIR}/lib" PATTERN "*.a" EXCLUDE)
+  file(COPY ${names} DESTINATION "${PROJECT_BINARY_DIR}/${ONEPATH_VENDOR_FOLDER}" PATTERN "*.a" EXCLUDE)
 endfunction()
 
 # _onepath_find_library(NAME HEADER [REQUIRED] [HINTS prefix...]) makes the target found::NAME, if
@@ -62,8 +60,9 @@ if(NOT hwy_FOUND)
     set(BUILD_SHARED_LIBS ON) # so that backends, plugins and tests agree on one vector target
     FetchContent_MakeAvailable(hwy)
   endblock()
-  set_target_properties(hwy PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
-  onepath_bundle(hwy lib)
+  set_target_properties(hwy PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${ONEPATH_VENDOR_FOLDER}")
+  onepath_ship(hwy ${ONEPATH_VENDOR_FOLDER})
   # Builds only what is linked, and runs none of its install rules: Highway
   # always adds a test library and a tool.
   set_property(DIRECTORY "${hwy_SOURCE_DIR}" PROPERTY EXCLUDE_FROM_ALL ON)

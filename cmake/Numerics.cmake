@@ -36,5 +36,5 @@ function(onepath_add_openblas target source)
     "${openblas}" "$<$<BOOL:${lapacke}>:${lapacke}>" "${openblas}" "${gfortran}" Threads::Threads m)
   set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME openblas
     LINK_DEPENDS "${exports}" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/onepath")
-  onepath_bundle(${target} lib/onepath)
+  onepath_ship(${target} lib/onepath)
 endfunction()

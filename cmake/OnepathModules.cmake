@@ -1,4 +1,5 @@
-# Functions that build plugins and backends. Neither kind links the core.
+# Functions that build plugins and backends. Neither kind links the core. This file is installed,
+# and whoever includes it defines _onepath_place.
 
 function(_onepath_add_module target file_name folder)
   add_library(${target} MODULE ${ARGN})
@@ -8,8 +9,10 @@ function(_onepath_add_module target file_name folder)
   set_target_properties(${target} PROPERTIES
     PREFIX ""
     OUTPUT_NAME "${file_name}"
-    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}")
-  onepath_bundle(${target} "${folder}")
+    C_VISIBILITY_PRESET hidden
+    CXX_VISIBILITY_PRESET hidden
+    CUDA_VISIBILITY_PRESET hidden)
+  _onepath_place(${target} "${folder}")
 endfunction()
 
 # onepath_add_plugin(NAME [FOLDER dir] [SOURCES file...] [CPU_SOURCES file...] [CUDA_SOURCES file...])

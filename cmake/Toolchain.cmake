@@ -12,29 +12,17 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
+include(CudaLanguage)
 if(ONEPATH_CUDA)
-  include(CheckLanguage)
-  check_language(CUDA)
-  if(CMAKE_CUDA_COMPILER)
-    # Machine code for Turing, Ampere (which Ada runs too) and Hopper; PTX for what comes after.
-    set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;90" CACHE STRING "GPUs to compile for")
-    enable_language(CUDA)
-    set(CMAKE_CUDA_STANDARD 20)
-    set(CMAKE_CUDA_EXTENSIONS OFF)
-    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # CMake before 3.25.2 lacks this
-    find_package(CUDAToolkit REQUIRED)
-  else()
-    message(STATUS "No CUDA compiler: building the CPU path only")
-    unset(CMAKE_CUDA_COMPILER CACHE) # look again next time
-    set(ONEPATH_CUDA OFF)
-  endif()
+  find_package(CUDAToolkit REQUIRED)
 endif()
 
+# By relative paths, a build in another folder or of another checkout finds the same objects.
 find_program(CCACHE_PROGRAM ccache)
 foreach(language C CXX CUDA)
   set(CMAKE_${language}_VISIBILITY_PRESET hidden)
   if(CCACHE_PROGRAM AND NOT DEFINED CMAKE_${language}_COMPILER_LAUNCHER)
-    set(CMAKE_${language}_COMPILER_LAUNCHER "${CCACHE_PROGRAM}")
+    set(CMAKE_${language}_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" "${CCACHE_PROGRAM}")
   endif()
 endforeach()
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)

@@ -6,11 +6,14 @@ add_library(onepath_tracker STATIC profile/key_table.cpp profile/tracker.cpp)
 target_include_directories(onepath_tracker PUBLIC include PRIVATE .)
 target_compile_features(onepath_tracker PUBLIC cxx_std_20)
 add_library(onepath::tracker ALIAS onepath_tracker)
+set_target_properties(onepath_tracker PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+install(TARGETS onepath_tracker ARCHIVE DESTINATION lib)
 
 add_library(onepath_core STATIC
   modules/backend.cpp
   modules/library.cpp
   modules/operator.cpp
+  modules/prompt_streams.cpp
   modules/registry.cpp
   pipeline/assignments.cpp
   pipeline/fusion.cpp
@@ -51,6 +54,7 @@ add_library(onepath_core STATIC
   job/job_log.cpp
   job/job_plan.cpp
   job/kernel_queue.cpp
+  job/memory_steps.cpp
   job/parts.cpp
   job/pass.cpp
   job/path_choice.cpp

@@ -10,13 +10,6 @@ target_compile_definitions(test_main PRIVATE ONEPATH_SKIPPED_STATUS=${skipped_st
 add_library(test_gpu OBJECT support/gpu.cpp)
 target_link_libraries(test_gpu PUBLIC test_main onepath_core)
 
-# Tests find these beside bin/, in the build folder as in the bundle.
-if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
-  foreach(folder examples schemas)
-    file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/${folder}" SYMBOLIC)
-  endforeach()
-endif()
-
 # onepath_add_suite(NAME [GPU] [DATA] SOURCES file... [LIBRARIES target...])
 #
 # Builds the doctest program test_NAME, bundles it, and registers it with CTest as NAME. With GPU,
@@ -32,7 +25,7 @@ function(onepath_add_suite name)
   # The code under test is in libraries, and the tests take longer to optimize than to run.
   target_compile_options(test_${name} PRIVATE -O1)
   onepath_unify_sources(test_${name})
-  onepath_bundle(test_${name} bin)
+  onepath_ship(test_${name} bin tests)
   add_test(NAME ${name} COMMAND test_${name} --test-suite-exclude=gpu,data)
   foreach(option GPU DATA)
     if(arg_${option})
@@ -54,7 +47,16 @@ add_subdirectory(backends)
 add_subdirectory(cli)
 add_subdirectory(codecs)
 add_subdirectory(core)
+add_subdirectory(embedding)
 add_subdirectory(expr)
 add_subdirectory(sdk)
 add_subdirectory(points)
 add_subdirectory(profile)
+
+# tests/outside builds these against an installation. This target is never built: it tells the linter
+# how they compile.
+file(GLOB examples "${PROJECT_SOURCE_DIR}/examples/embedding/*.cpp"
+  "${PROJECT_SOURCE_DIR}/examples/plugins/*/*.c*" outside/frozen/*.c*)
+add_library(built_outside OBJECT EXCLUDE_FROM_ALL ${examples})
+target_link_libraries(built_outside PRIVATE onepath::sdk)
+target_compile_definitions(built_outside PRIVATE ONEPATH_BACKEND_VERSION="0")

@@ -1,14 +1,8 @@
-// The `cpu` backend: host memory, OpenMP threads, and streams that do their work at once.
+// The `cpu` backend: host memory and OpenMP threads.
 #include <onepath/sdk/backend.hpp>
-
-#include <chrono>
 
 #include "memory.hpp"
 #include "processor.hpp"
-
-struct onepath_event {
-  std::chrono::steady_clock::time_point time = std::chrono::steady_clock::now();
-};
 
 namespace onepath::cpu {
 namespace {
@@ -25,12 +19,6 @@ void describe(std::int32_t, onepath_property_sink* sink, void* context) {
 
 void free_memory(std::int32_t, std::size_t* bytes) { *bytes = available_memory(); }
 void allocate_memory(std::int32_t, std::size_t bytes, void** memory) { *memory = allocate(bytes); }
-void create_stream(std::int32_t, onepath_stream** stream) { *stream = nullptr; }
-void record_event(onepath_stream*, onepath_event** event) { *event = new onepath_event; }
-
-void elapsed_ms(onepath_event* start, onepath_event* end, double* milliseconds) {
-  *milliseconds = std::chrono::duration<double, std::milli>(end->time - start->time).count();
-}
 
 void parallel_for(std::int32_t threads, std::size_t count, void (*body)(void*, std::size_t),
                   void* context) {
@@ -38,31 +26,15 @@ void parallel_for(std::int32_t threads, std::size_t count, void (*body)(void*, s
   for (std::size_t index = 0; index < count; ++index) body(context, index);
 }
 
-template <class... Arguments>
-onepath_status nothing_to_wait_for(Arguments...) {
-  return ONEPATH_OK;
-}
-
 const onepath_backend backend{
     .struct_size = sizeof backend,
     .name = "cpu",
     .flavour = "cpu",
     .open = guarded_function<open>,
-    .close = [] {},
     .describe = guarded_function<describe>,
     .free_memory = guarded_function<free_memory>,
     .allocate = guarded_function<allocate_memory>,
     .release = [](std::int32_t, void* memory, std::size_t bytes) { release(memory, bytes); },
-    .create_stream = guarded_function<create_stream>,
-    .destroy_stream = [](onepath_stream*) {},
-    .native_stream = [](onepath_stream*) -> void* { return nullptr; },
-    .synchronize = nothing_to_wait_for,
-    .launch = [](onepath_stream*, const onepath_launch* work) { return work->run(work->context); },
-    .record_event = guarded_function<record_event>,
-    .destroy_event = [](onepath_event* event) { delete event; },
-    .wait_event = nothing_to_wait_for,
-    .synchronize_event = nothing_to_wait_for,
-    .elapsed_ms = guarded_function<elapsed_ms>,
     .parallel_for = parallel_for,
 };
 

@@ -64,6 +64,11 @@ void synchronize(onepath_stream* stream) {
   check_cuda(cudaStreamSynchronize(select(stream)), "finish its queued work");
 }
 
+void synchronize_device(std::int32_t device) {
+  select(device);
+  check_cuda(cudaDeviceSynchronize(), "finish its queued work");
+}
+
 void launch(onepath_stream* stream, const onepath_launch* work) {
   select(stream);
   check(work->run(work->context));
@@ -176,6 +181,7 @@ const onepath_backend backend{
     .capture = guarded_function<capture>,
     .replay = guarded_function<replay>,
     .destroy_graph = [](onepath_graph* graph) { ignore(cudaGraphExecDestroy(handle_of(graph))); },
+    .synchronize_device = guarded_function<synchronize_device>,
 };
 
 }  // namespace

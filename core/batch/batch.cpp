@@ -1,5 +1,6 @@
 #include "batch/batch.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "batch/admission.hpp"
@@ -92,6 +93,7 @@ class Dispatcher {
     JobRecord record = log.take();
     record.status = status == ONEPATH_OK ? JobRecord::Status::ok : JobRecord::Status::failed;
     if (status != ONEPATH_OK) record.error = host->last_error();
+    record.cause = status;
     if (start_ms) {
       record.start_ms = *start_ms - batch_.timeline.start_ms();
       record.ms = steady_ms() - *start_ms;
@@ -160,6 +162,31 @@ void require_consent(const Pipeline& pipeline, const Settings& settings) {
   if (step == nullptr || settings.allow_code) return;
   throw UsageError(step->label() +
                    " runs code that comes with the pipeline; if you trust it, give --allow-code");
+}
+
+bool Batch::run_if_brief(Observer& observer) {
+  require_consent(pipeline, runtime.settings());
+  const auto is_for_files = [](const Step& step) {
+    return step.role() != Role::compute && !step.op->is_in_memory;
+  };
+  if (std::ranges::any_of(pipeline.steps, is_for_files) || pipeline.has_random()) return false;
+  JobLog log(jobs.at(0), pipeline, 0, observer, timeline);
+  const JobContext context{runtime, pipeline, jobs[0], log};
+  JobPlan plan(context);
+  if (!is_brief(plan)) return false;
+  const double start_ms = steady_ms();
+  const Crew::Bypass alone;
+  SharedInputs none;
+  Convoy convoy(runtime.host_fleet());
+  const bool is_named = runtime.settings().backend != "auto";
+  Executor(plan, none, convoy)
+      .run({&runtime.registry().host_backend(),
+            is_named ? "asked for by name" : "too small to gain from a GPU"},
+           [](const Path&) {});
+  JobRecord& record = records.emplace_back(log.take());
+  record.status = JobRecord::Status::ok;
+  record.ms = steady_ms() - start_ms;
+  return true;
 }
 
 void Batch::run(Observer& observer) {

@@ -12,6 +12,9 @@ void require_consent(const Pipeline& pipeline, const Settings& settings);
 struct Batch {
   // Fills `records` and `timeline`. Jobs that an interruption keeps from starting fail.
   void run(Observer& observer);
+  // For a batch of one job in memory. If handing it to other threads would take about as long as
+  // the job, this runs it on the calling one. Otherwise it does nothing, and gives false.
+  bool run_if_brief(Observer& observer);
 
   Runtime& runtime;
   const Pipeline& pipeline;

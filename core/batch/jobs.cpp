@@ -66,7 +66,7 @@ class PathMaker {
   // A job with no input is named after its pipeline.
   FileNames names_of(const Input& input) const {
     const fs::path file = input.file.empty() ? pipeline_.file.native() : input.file;
-    const std::string name = file.empty() ? "output" : file.filename().string();
+    const std::string name = file.has_filename() ? file.filename().string() : "output";
     const std::size_t ext = registry_.extension_of(name).size();
     return {.name = name,
             .stem = name.substr(0, name.size() - (ext == 0 ? 0 : ext + 1)),
@@ -135,7 +135,7 @@ void check_collisions(const Pipeline& pipeline, const std::vector<Job>& jobs,
     throw UsageError(fmt::format("{} is both {} and {}; choose another path for the output",
                                  path.string(), *earlier, user));
   };
-  if (!pipeline.file.empty()) roster.claim(pipeline.file, "the pipeline");
+  if (pipeline.file.has_filename()) roster.claim(pipeline.file, "the pipeline");
   for (const Job& job : jobs) {
     for (const fs::path& file : files_of(pipeline, job, Role::reader))
       roster.claim(file, "an input");
@@ -187,6 +187,18 @@ std::vector<fs::path> files_of(const Pipeline& pipeline, const Job& job, Role ro
   return files;
 }
 
+std::vector<Job> some_of(const std::vector<Job>& jobs, const std::vector<std::size_t>& numbers) {
+  std::vector<Job> some;
+  if (jobs.empty()) return some;
+  const std::shared_ptr<Roster> roster = Roster::part_of(jobs[0].roster);
+  for (const std::size_t number : numbers) {
+    Job& job = some.emplace_back(jobs.at(number));
+    job.roster = roster;
+    roster->entries[job.entry].is_run = !job.skip;
+  }
+  return some;
+}
+
 std::vector<Job> make_jobs(const Registry& registry, const Pipeline& pipeline,
                            const BatchRequest& request) {
   if (pipeline.has_job_input == request.inputs.empty()) {
@@ -214,6 +226,7 @@ std::vector<Job> make_jobs(const Registry& registry, const Pipeline& pipeline,
   mine.reserve(all.size() / request.shards + 1);
   for (std::size_t j = 0; j < all.size(); ++j) {
     roster.entries.push_back({{all[j].files.begin(), all[j].files.begin() + steps_read}});
+    all[j].entry = j;
     if (j % request.shards != request.shard) continue;
     handle_existing(pipeline, mine.emplace_back(std::move(all[j])), request.if_exists, parts);
     roster.entries.back().is_run = !mine.back().skip;

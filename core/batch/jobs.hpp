@@ -23,6 +23,9 @@ struct BatchRequest {
 std::vector<Job> make_jobs(const Registry& registry, const Pipeline& pipeline,
                            const BatchRequest& request);
 
+// Those of a batch's jobs, to be run apart from the others. They still know all of their inputs.
+std::vector<Job> some_of(const std::vector<Job>& jobs, const std::vector<std::size_t>& numbers);
+
 std::size_t count_unskipped(const std::vector<Job>& jobs);
 
 // What a job's readers read, or its writers write.

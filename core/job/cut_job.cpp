@@ -29,6 +29,8 @@ std::vector<std::size_t> computes_of_pieces(const Pipeline& pipeline, const Pass
 }
 
 void CutJob::require(const JobPlan& plan, std::optional<std::size_t> room) {
+  const std::shared_ptr<Handover>& handover = plan.context().job.handover;
+  if (handover && handover->stays_on_device) throw Error("its results are to stay on the device");
   const Pass& first = plan.pipeline().passes[0];
   if (Tiler::is_for(plan)) {
     Tiler::require_all_steps(plan);

@@ -4,6 +4,7 @@
 
 #include "job/cut_job.hpp"
 #include "job/findings.hpp"
+#include "job/memory_steps.hpp"
 #include "job/pass.hpp"
 
 namespace onepath::core {
@@ -44,6 +45,7 @@ void Executor::read() {
   const StorageList needed = needed_from_readers(plan_);
   for (const std::size_t step : context_.pipeline.steps_of(Role::reader)) {
     Call& call = plan_.call(step);
+    if (call.step().op->is_in_memory) continue;
     // Of a shared input, another job may need any column.
     const bool is_shared = call.step().is_shared;
     const auto load = [&] {
@@ -95,8 +97,8 @@ void Executor::attempt() {
 
   // After a failure it goes alone, so that it is not taken down by another job again.
   const bool is_alone = path_.is_device() && shortages_ + faults_ > 0;
-  const bool may_join =
-      path_.is_device() && !is_alone && context_.runtime.settings().optimizations.resident_data;
+  const bool may_join = path_.is_device() && !is_alone && !context_.job.handover &&
+                        context_.runtime.settings().optimizations.resident_data;
   const Convoy::Outcome outcome = may_join ? convoy_.run(plan_) : Convoy::Outcome::not_small;
   if (outcome == Convoy::Outcome::done) {
     write(context_.pipeline.passes[0]);
@@ -202,7 +204,11 @@ void Executor::write(const Pass& pass) {
           }
         });
       }
-      run_on_host(plan_.call(step), temporary);
+      if (context_.pipeline.steps[step].op->is_in_memory) {
+        hand_over(plan_, step);
+      } else {
+        run_on_host(plan_.call(step), temporary);
+      }
     } catch (const Error& error) {
       throw Error(error.what());  // whatever its status, it is no failure of the device
     }

@@ -58,16 +58,7 @@ const char* buffer_name(const Value* value, std::size_t index) {
 void get_buffer(const onepath_call* call, const Value* value, const char* name,
                 onepath_buffer* out) {
   const Buffer& buffer = value->at(name);
-  const onepath_buffer view{std::min(out->struct_size, sizeof view),
-                            buffer.name.c_str(),
-                            buffer.dtype,
-                            static_cast<std::int32_t>(buffer.shape.size()),
-                            buffer.shape.data(),
-                            buffer.strides.data(),
-                            own(call).data_of(buffer),
-                            buffer.storage->identity,
-                            buffer.window ? &*buffer.window : nullptr};
-  std::memcpy(out, &view, view.struct_size);
+  buffer.describe(own(call).data_of(buffer), out);
 }
 
 const Attributes& attributes_of(const Value* value, const char* buffer) {
@@ -132,9 +123,7 @@ void remove_buffer(onepath_call* call, Value* output, const char* name) {
 
 void set_attribute(onepath_call* call, Value* output, const char* buffer, const char* name,
                    const onepath_datum* datum) {
-  Value& value = own(call).editable(output);
-  Attributes& attributes = buffer == nullptr ? value.attributes : value.at(buffer).attributes;
-  datum == nullptr ? attributes.remove(name) : attributes.set(name, *datum);
+  own(call).editable(output).set_attribute(buffer, name, datum);
 }
 
 void attach(onepath_call* call, Value* output, const char* name, void* object, std::size_t bytes,

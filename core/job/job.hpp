@@ -17,12 +17,21 @@ constexpr Phase phase_of(Role role) {
   return role == Role::reader ? Phase::read : Phase::write;
 }
 
+// What a program and its job give each other.
+struct Handover {
+  Values values;                 // for each step: that of an input or an output step, or null
+  bool has_device_data = false;  // among the inputs; it is ready once the device's uploads are
+  bool stays_on_device = false;  // the outputs are not downloaded
+};
+
 struct Job {
   std::string input;               // empty if the pipeline takes none
   std::vector<std::string> files;  // for each step: what it reads or writes, or empty
   std::string relative_path;       // of the input within its folder; random values follow from it
   bool skip = false;               // all of its outputs exist
   std::shared_ptr<Roster> roster = std::make_shared<Roster>();  // of its batch
+  std::size_t entry = 0;                                        // in that
+  std::shared_ptr<Handover> handover{};  // null unless the pipeline is in memory
 };
 
 // A format that a reader or a writer would take less time over.
@@ -74,6 +83,7 @@ struct JobRecord : Usage {
 
   Status status = Status::failed;
   std::string error;
+  onepath_status cause = ONEPATH_OK;
   std::vector<std::string> outputs;
 
   std::string backend;  // empty if the job ended before a path was chosen

@@ -79,7 +79,8 @@ std::span<std::byte> KernelQueue::arena_of(std::size_t share) const {
 // A codec's library waits on the host and has engines of its own, so a turn would idle the device.
 bool KernelQueue::takes_turns() const {
   return !device_.is_host() && std::none_of(computes_.begin(), computes_.end(), [&](auto step) {
-    return leader_.pipeline.steps[step].partner.has_value();
+    const std::optional<std::size_t>& partner = leader_.pipeline.steps[step].partner;
+    return partner && leader_.pipeline.steps[*partner].op->has_file();
   });
 }
 

@@ -4,6 +4,7 @@
 
 #include "errors.hpp"
 #include "job/kernel_queue.hpp"
+#include "job/memory_steps.hpp"
 #include "runtime/transfer.hpp"
 
 namespace onepath::core {
@@ -30,6 +31,7 @@ class PassRun {
   void run() {
     if (!device_.is_host()) {
       kernels_.load_code();
+      await_given_data();
       for (const Share& share : shares_) fetch_shared(share);
       upload();
     }
@@ -84,6 +86,13 @@ class PassRun {
     queue(transfer, Direction::upload, missing);
     finish(transfer);
     for (const Placed& buffer : missing) cache.insert(*buffer.storage, buffer.on_device);
+  }
+
+  void await_given_data() const {
+    if (!leader_.job.handover || !leader_.job.handover->has_device_data) return;
+    Device::CopyStream& uploads = device_.copies(Direction::upload);
+    const std::lock_guard lock(uploads.queuing);
+    stream_.wait(uploads.stream.record());
   }
 
   void upload() { queue(upload_, Direction::upload, kernels_.allocate_inputs(own_uploads)); }
@@ -147,7 +156,12 @@ Share Share::of_job(JobPlan& plan, Workspace& workspace, const Pass& pass) {
   const auto downloads = [&plan, &workspace, &pass] {
     StorageList missing;
     for (const std::size_t writer : pass.writers) {
-      for (const auto& storage : plan.plan_again(writer).planned()->reads) {
+      const Call& call = plan.plan_again(writer);
+      if (call.step().op->is_in_memory && plan.context().job.handover->stays_on_device) {
+        keep_on_device(*call.planned(), workspace);
+        continue;
+      }
+      for (const auto& storage : call.planned()->reads) {
         if (!storage->host && !contains(missing, storage) && workspace.memory_of(*storage))
           missing.push_back(storage);
       }

@@ -212,6 +212,27 @@ Path confirm_path(const JobPlan& plan, Path proposed) {
   }
 }
 
+// Sizes count too, since an operator need give no estimate.
+bool is_brief(const JobPlan& plan) {
+  constexpr double most_seconds = 200e-6;
+  constexpr std::size_t most_bytes = std::size_t{128} << 10;
+  const Runtime& runtime = plan.context().runtime;
+  const std::string& asked = runtime.settings().backend;
+  const auto is_preferred = [](const auto& entry) { return entry.second->preferred(); };
+  if (asked == "auto" ? std::ranges::any_of(runtime.registry().backends(), is_preferred)
+                      : asked != "cpu") {
+    return false;
+  }
+  double seconds = 0;
+  std::size_t bytes = 0;
+  for (std::size_t step = 0; step < plan.pipeline().steps.size(); ++step) {
+    if (plan[step].ruled_out.contains(host_flavour)) return false;
+    seconds += seconds_of(plan, step, host_flavour) * runtime.settings().threads;
+    bytes += total_bytes(plan[step].writes);
+  }
+  return seconds <= most_seconds && bytes <= most_bytes;
+}
+
 std::size_t host_bytes(const JobPlan& plan, const Path& path) {
   const std::size_t room = plan.context().runtime.fleet(*path.backend).likely_room();
   return host_bytes(plan, path.is_device() ? std::optional(room) : std::nullopt);

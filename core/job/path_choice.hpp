@@ -34,6 +34,9 @@ Path confirm_path(const JobPlan& plan, Path proposed);
 // For a job that no device takes: throws, with both reasons, if a step has ruled out the CPU.
 void require_cpu(const JobPlan& plan, const std::string& why_no_device);
 
+// Whether it would take the CPU, and one thread would be done before another had woken.
+bool is_brief(const JobPlan& plan);
+
 std::size_t host_bytes(const JobPlan& plan, const Path& path);
 
 // Each step's estimated time on that path, never 0.

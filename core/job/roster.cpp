@@ -12,7 +12,17 @@ std::filesystem::path real_path(const std::filesystem::path& path) {
 
 }  // namespace
 
+std::shared_ptr<Roster> Roster::part_of(const std::shared_ptr<Roster>& whole) {
+  auto part = std::make_shared<Roster>();
+  part->whole_ = whole;
+  part->may_replace_outputs = whole->may_replace_outputs;
+  part->entries = whole->entries;
+  for (Entry& entry : part->entries) entry.is_run = false;
+  return part;
+}
+
 const std::string* Roster::claim(const std::filesystem::path& file, const std::string& user) {
+  if (whole_) return whole_->claim(file, user);
   const std::filesystem::path real = real_path(file);
   const std::lock_guard lock(mutex_);
   const auto [earlier, is_new] = users_.emplace(real, user);

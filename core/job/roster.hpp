@@ -20,6 +20,9 @@ class Roster {
     bool is_run = false;
   };
 
+  // With the same entries, none of which is run, and the same claims.
+  static std::shared_ptr<Roster> part_of(const std::shared_ptr<Roster>& whole);
+
   // Notes who uses a file, and gives whoever did before.
   const std::string* claim(const std::filesystem::path& file, const std::string& user);
 
@@ -31,7 +34,8 @@ class Roster {
   bool may_replace_outputs = false;
 
  private:
-  std::recursive_mutex mutex_;  // one object may be made from another
+  std::shared_ptr<Roster> whole_;  // which keeps the claims, if this is a part
+  std::recursive_mutex mutex_;     // one object may be made from another
   std::map<std::string, std::string> users_;
   std::map<std::string, std::shared_ptr<void>> states_;
 };

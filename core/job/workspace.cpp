@@ -13,6 +13,10 @@ void Workspace::count(std::ptrdiff_t bytes) {
 
 Memory Workspace::memory_of(const Storage& storage) const {
   if (device_.is_host()) return storage.host;
+  const Resident& resident = storage.resident;
+  if (resident.backend == &device_.backend() && resident.device == device_.index()) {
+    return resident.memory;
+  }
   const std::lock_guard lock(mutex_);
   const auto found = placed_.find(storage.identity);
   return found == placed_.end() ? nullptr : found->second;

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <condition_variable>
+
 #include "errors.hpp"
 #include "modules/library.hpp"
+#include "modules/prompt_streams.hpp"
 
 namespace onepath::core {
 namespace {
@@ -69,19 +72,47 @@ void Stream::replay(const Graph& graph) const {
 
 Backend::Backend(const onepath_backend& table) : table_(table) {
   const onepath_backend& t = table_;
+  if (t.create_stream == nullptr && t.launch == nullptr) lend_prompt_streams(table_);
   if (t.transfer != nullptr) transfer_ = read_table(t.transfer);
   const onepath_transfer& x = transfer_;
-  if (!all_set(t.name, t.flavour, t.open, t.close, t.describe, t.free_memory, t.allocate, t.release,
+  if (!all_set(t.name, t.flavour, t.open, t.describe, t.free_memory, t.allocate, t.release,
                t.create_stream, t.destroy_stream, t.native_stream, t.synchronize, t.launch,
                t.record_event, t.destroy_event, t.wait_event, t.synchronize_event, t.elapsed_ms) ||
-      (has_own_memory() && !all_set(x.upload, x.download, x.read_back, x.pin, x.unpin)) ||
+      (has_own_memory() && !all_set(x.upload, x.download, x.read_back)) ||
+      (x.pin != nullptr && x.unpin == nullptr) ||
       (has_graphs() && !all_set(t.replay, t.destroy_graph))) {
     throw Error("its backend table is incomplete");
   }
+  if (t.flags >= 2 * ONEPATH_BACKEND_PREFERRED) {
+    throw Error("its backend has a flag that its ABI version lacks");
+  }
+}
+
+std::shared_ptr<Backend> Backend::of(const onepath_backend* table) {
+  struct Living {
+    std::mutex mutex;
+    std::condition_variable closed;
+    std::map<const onepath_backend*, std::weak_ptr<Backend>> backends;
+  };
+  static Living& living = *new Living;  // a program's engine may outlast static objects
+  std::unique_lock lock(living.mutex);
+  while (living.backends.contains(table)) {
+    if (auto backend = living.backends[table].lock()) return backend;
+    living.closed.wait(lock);
+  }
+  const auto close = [table](Backend* backend) {
+    delete backend;
+    const std::lock_guard closing(living.mutex);
+    living.backends.erase(table);
+    living.closed.notify_all();
+  };
+  std::shared_ptr<Backend> backend(new Backend(read_table(table)), close);
+  living.backends[table] = backend;
+  return backend;
 }
 
 Backend::~Backend() {
-  if (device_count_) table_.close();
+  if (device_count_ && table_.close != nullptr) table_.close();
 }
 
 int Backend::device_count() {

@@ -69,7 +69,10 @@ class Stream {
 // Thread-safe. It starts on first use, and all that it handed out must be gone before it is.
 class Backend {
  public:
-  explicit Backend(const onepath_backend& table);  // throws if the table is incomplete
+  // A library has one state, so all who use it share one Backend. Throws if the table is
+  // incomplete.
+  static std::shared_ptr<Backend> of(const onepath_backend* table);
+
   Backend(const Backend&) = delete;
   Backend& operator=(const Backend&) = delete;
   ~Backend();
@@ -92,6 +95,7 @@ class Backend {
 
  private:
   friend class Stream;
+  explicit Backend(const onepath_backend& table);
 
   onepath_backend table_;
   onepath_transfer transfer_{};

@@ -1,6 +1,7 @@
 #include "modules/library.hpp"
 
 #include <fmt/core.h>
+#include <link.h>
 
 #include <boost/dll/runtime_symbol_info.hpp>
 #include <boost/dll/shared_library.hpp>
@@ -34,7 +35,11 @@ onepath_module load_library(const std::filesystem::path& file) {
 
   const onepath_host& table = host_table();
   table.fail(ONEPATH_FAILED, "no reason given");
-  const onepath_module* theirs = library.get<onepath_entry_function>("onepath_entry")(&table);
+  const onepath_module* theirs = nullptr;
+  if (guarded([&] { theirs = library.get<onepath_entry_function>("onepath_entry")(&table); }) !=
+      ONEPATH_OK) {
+    throw Error(fmt::format("it threw an exception while starting: {}", table.last_error()));
+  }
   if (theirs == nullptr) throw Error(fmt::format("it refused to start: {}", table.last_error()));
   const onepath_module module = read_table(theirs);
   if (module.abi_version > ONEPATH_ABI_VERSION) {
@@ -49,6 +54,14 @@ onepath_module load_library(const std::filesystem::path& file) {
   return module;
 }
 
-std::filesystem::path executable_path() { return boost::dll::program_location(); }
+// The loader knows the main program only by the name that it was started with.
+std::filesystem::path core_location() {
+  Dl_info place{};
+  link_map* library = nullptr;
+  dladdr1(reinterpret_cast<void*>(&core_location), &place, reinterpret_cast<void**>(&library),
+          RTLD_DL_LINKMAP);
+  if (library == nullptr || *library->l_name == '\0') return boost::dll::program_location();
+  return std::filesystem::weakly_canonical(library->l_name);
+}
 
 }  // namespace onepath::core

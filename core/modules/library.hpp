@@ -13,7 +13,8 @@ namespace onepath::core {
 // The library is never unloaded: its threads and exit handlers may outlive any owner of ours.
 onepath_module load_library(const std::filesystem::path& file);
 
-std::filesystem::path executable_path();
+// The program or the library that this code is part of.
+std::filesystem::path core_location();
 
 // Our own copy of a library's table, with zero in the fields that its author did not know.
 template <class Table>

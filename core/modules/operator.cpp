@@ -64,7 +64,8 @@ Declaration read_declaration(const onepath_operator& table) {
                        .where = static_cast<Where>(table.flags & where_flags),
                        .tolerance = table.tolerance,
                        .extensions = texts(table.extensions),
-                       .default_path = text(table.default_path)};
+                       .default_path = text(table.default_path),
+                       .example_json = text(table.example_json)};
   for (const onepath_param& param : read_tables(table.params)) {
     declared.params.push_back(read_param(param));
   }
@@ -77,6 +78,31 @@ bool is_bare_extension(std::string_view extension) {
          std::none_of(extension.begin(), extension.end(), is_capital);
 }
 
+bool is_identifier(std::string_view word) {
+  const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+  const auto is_allowed = [&](char letter) {
+    return letter == '_' || is_digit(letter) || ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z');
+  };
+  return !word.empty() && !is_digit(word[0]) && std::ranges::all_of(word, is_allowed);
+}
+
+bool is_operator_name(std::string_view name) {
+  const std::size_t dot = name.find('.');
+  return is_identifier(name.substr(0, dot)) &&
+         (dot == std::string_view::npos || is_identifier(name.substr(dot + 1)));
+}
+
+// One that is unknown today must stay free for a later version to give a meaning.
+bool has_known_flags(const onepath_operator& table) {
+  const auto all_below = [](const auto* list, std::uint32_t last) {
+    return std::ranges::all_of(read_tables(list), [=](auto one) { return one.flags < 2 * last; });
+  };
+  return table.flags < 2 * ONEPATH_OPERATOR_REFUSES_WHERE &&
+         all_below(table.params, ONEPATH_PARAM_FILE) &&
+         all_below(table.inputs, ONEPATH_PORT_REPEATED) &&
+         all_below(table.outputs, ONEPATH_PORT_REPEATED);
+}
+
 bool declares_where(const Declaration& op) {
   return std::any_of(op.params.begin(), op.params.end(),
                      [](const Param& param) { return param.name == "where"; });
@@ -84,7 +110,15 @@ bool declares_where(const Declaration& op) {
 
 }  // namespace
 
-Plugin::Plugin(std::filesystem::path file, const onepath_module& module) : file_(std::move(file)) {
+bool is_reserved_family(std::string_view family) {
+  return family == "array" || family == "image" || family == "points" || family == "onepath";
+}
+
+Plugin::Plugin(std::filesystem::path file, const onepath_module& module)
+    : file_(std::move(file)),
+      name_(text(module.name)),
+      version_(text(module.version)),
+      abi_version_(module.abi_version) {
   flavours_[host_flavour] = kernels_of(module);
 }
 
@@ -96,24 +130,58 @@ Plugin::Kernels Plugin::kernels_of(const onepath_module& module) {
   return kernels;
 }
 
-Plugin::Kernels Plugin::load(const std::string& flavour) const {
+std::vector<std::string> Plugin::other_flavours() const {
+  std::set<std::string> flavours;
+  for (const auto& entry : std::filesystem::directory_iterator(file_.parent_path())) {
+    const std::string flavour = entry.path().stem().extension().string().erase(0, 1);
+    const bool is_other = !flavour.empty() && flavour != host_flavour && flavour != "backend";
+    if (is_other && file_ == file_of(host_flavour) && entry.path() == file_of(flavour))
+      flavours.insert(flavour);
+  }
+  return {flavours.begin(), flavours.end()};
+}
+
+std::filesystem::path Plugin::file_of(const std::string& flavour) const {
   std::filesystem::path half = file_.parent_path() / file_.stem();
-  half.replace_extension(flavour) += ".so";
-  if (!std::filesystem::exists(half)) return {};
+  return half.replace_extension(flavour) += ".so";
+}
+
+// The halves of a plugin share the layout of what they pass to each other.
+Plugin::Kernels Plugin::load(const std::string& flavour) const {
+  if (!std::filesystem::exists(file_of(flavour))) return {};
   try {
-    return kernels_of(load_library(half));
+    const onepath_module module = load_library(file_of(flavour));
+    if (text(module.version) == version_) return kernels_of(module);
+    throw Error(fmt::format("it is of version {}, and {} of {}; install both from one release",
+                            text(module.version), file_.filename().string(), version_));
   } catch (const Error& error) {
-    return {.problem = fmt::format(" ({}: {})", half.filename().string(), error.what())};
+    return {.problem = error.what()};
   }
 }
 
-const onepath_kernel& Plugin::kernel(const std::string& operator_name, const std::string& flavour) {
+const Plugin::Kernels& Plugin::kernels_for(const std::string& flavour) {
   const std::lock_guard lock(mutex_);
-  if (!flavours_.contains(flavour)) flavours_[flavour] = load(flavour);
-  const Kernels& kernels = flavours_[flavour];
+  const auto found = flavours_.find(flavour);
+  return found != flavours_.end() ? found->second : flavours_[flavour] = load(flavour);
+}
+
+std::vector<std::string> Plugin::kernel_names(const std::string& flavour) {
+  const Kernels& kernels = kernels_for(flavour);
+  if (!kernels.problem.empty()) throw Error(kernels.problem);
+  std::vector<std::string> names;
+  names.reserve(kernels.by_operator.size());
+  for (const auto& entry : kernels.by_operator) names.push_back(entry.first);
+  return names;
+}
+
+const onepath_kernel& Plugin::kernel(const std::string& operator_name, const std::string& flavour) {
+  const Kernels& kernels = kernels_for(flavour);
   const auto found = kernels.by_operator.find(operator_name);
   if (found != kernels.by_operator.end()) return found->second;
-  throw Error(fmt::format("{} has no {} kernel{}", operator_name, flavour, kernels.problem));
+  const std::string cause =
+      fmt::format(" ({}: {})", file_of(flavour).filename().string(), kernels.problem);
+  throw Error(fmt::format("{} has no {} kernel{}", operator_name, flavour,
+                          kernels.problem.empty() ? "" : cause));
 }
 
 CodeLoader Plugin::code_loader(const std::string& flavour) {
@@ -143,6 +211,12 @@ void Operator::validate() const {
     if (!holds) throw Error(fmt::format("its operator '{}' {}", name, fault));
   };
   demand(!name.empty() && table_.plan != nullptr, "lacks a name or a plan");
+  demand(is_operator_name(name), "must be named FAMILY.WORD, in letters, digits and _");
+  demand(has_known_flags(table_), "has a flag that its ABI version lacks");
+  demand(std::ranges::all_of(inputs, is_identifier, &Port::name) &&
+             std::ranges::all_of(outputs, is_identifier, &Port::name) &&
+             std::ranges::all_of(params, is_identifier, &Param::name),
+         "has a port or a parameter whose name is not of letters, digits and _");
   demand(role == Role::compute || role == Role::reader || role == Role::writer,
          "has no known role");
   demand(role != Role::reader || (inputs.empty() && !outputs.empty()),
@@ -219,7 +293,11 @@ bool Operator::handles(std::string_view extension) const {
 }
 
 bool Operator::recognizes(std::span<const std::uint8_t> head) const {
-  return table_.recognizes != nullptr && table_.recognizes(head.data(), head.size()) != 0;
+  bool answer = false;
+  if (table_.recognizes != nullptr) {
+    guarded([&] { answer = table_.recognizes(head.data(), head.size()) != 0; });
+  }
+  return answer;
 }
 
 }  // namespace onepath::core

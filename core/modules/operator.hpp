@@ -15,6 +15,9 @@ namespace onepath::core {
 
 inline constexpr const char* host_flavour = "cpu";
 
+// Whether onepath keeps "FAMILY.WORD" for its own operators.
+bool is_reserved_family(std::string_view family);
+
 using CodeLoader = onepath_status (*)();  // as onepath_module::load_code
 
 // The libraries of one plugin: the one that was loaded, and those of other flavours beside it.
@@ -23,6 +26,14 @@ class Plugin {
   Plugin(std::filesystem::path file, const onepath_module& module);
 
   const std::filesystem::path& file() const { return file_; }
+  const std::string& name() const { return name_; }
+  const std::string& version() const { return version_; }
+  std::uint32_t abi_version() const { return abi_version_; }
+
+  std::vector<std::string> other_flavours() const;  // that have a library beside this one
+  std::filesystem::path file_of(const std::string& flavour) const;  // whether it exists or not
+  // Loads the flavour's library. Gives the operators that it has kernels for, or throws.
+  std::vector<std::string> kernel_names(const std::string& flavour);
 
   // Loads the flavour's library on first use. Throws an Error that says why there is no kernel.
   const onepath_kernel& kernel(const std::string& operator_name, const std::string& flavour);
@@ -37,8 +48,12 @@ class Plugin {
 
   static Kernels kernels_of(const onepath_module& module);
   Kernels load(const std::string& flavour) const;
+  const Kernels& kernels_for(const std::string& flavour);
 
   std::filesystem::path file_;
+  std::string name_;
+  std::string version_;
+  std::uint32_t abi_version_;
   std::mutex mutex_;
   std::map<std::string, Kernels> flavours_;
 };
@@ -50,6 +65,7 @@ class Operator : public Declaration {
 
   const onepath_operator& table() const { return table_; }
   const std::filesystem::path& file() const { return plugin_->file(); }
+  const Plugin& plugin() const { return *plugin_; }
   const onepath_kernel& kernel(const std::string& flavour) const {
     return plugin_->kernel(name, flavour);
   }
@@ -64,6 +80,7 @@ class Operator : public Declaration {
   const std::string* subject_kind() const;  // that `where` would apply to; empty for any
 
   bool borrows_where = false;
+  bool is_in_memory = false;  // the step "input" or "output"
 
  private:
   void validate() const;

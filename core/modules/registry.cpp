@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "errors.hpp"
+#include "job/memory_steps.hpp"
 #include "modules/library.hpp"
 #include "pipeline/nearest_name.hpp"
 
@@ -30,9 +31,10 @@ bool is_other_flavour(const fs::path& file) {
 
 }  // namespace
 
-fs::path Registry::home() { return executable_path().parent_path().parent_path() / "lib/onepath"; }
+fs::path Registry::own_prefix() { return core_location().parent_path().parent_path(); }
 
-Registry::Registry(const std::vector<fs::path>& plugin_folders) {
+Registry::Registry(const std::vector<fs::path>& plugin_folders, const fs::path& prefix)
+    : home_(prefix / "lib/onepath") {
   load_folder(home() / "backends");
   load_folder(home() / "plugins");
   const char* search_path = std::getenv("ONEPATH_PLUGIN_PATH");
@@ -86,9 +88,14 @@ void Registry::load_folder(const fs::path& folder) {
 void Registry::load(const fs::path& file) {
   const onepath_module module = load_library(file);
   const auto plugin = std::make_shared<Plugin>(file, module);
+  Library library{plugin};
   std::map<std::string, Operator> added;
   for (const onepath_operator& table : read_tables(module.operators)) {
     const Operator op(table, plugin);
+    if (op.name == input_step || op.name == output_step) {
+      throw Error(fmt::format("the operator name '{}' is reserved", op.name));
+    }
+    library.operators.push_back(op.name);
     const auto earlier = operators_.find(op.name);
     if (earlier != operators_.end() || !added.emplace(op.name, op).second) {
       const fs::path& owner = earlier == operators_.end() ? file : earlier->second.file();
@@ -97,8 +104,8 @@ void Registry::load(const fs::path& file) {
     }
   }
   if (module.backend != nullptr) {
-    auto backend = std::make_unique<Backend>(read_table(module.backend));
-    const std::string name = backend->name();
+    std::shared_ptr<Backend> backend = Backend::of(module.backend);
+    const std::string& name = library.backend = backend->name();
     if (name == "cpu" && backend->table().parallel_for == nullptr) {
       throw Error("a backend named 'cpu' must offer parallel_for");
     }
@@ -107,6 +114,7 @@ void Registry::load(const fs::path& file) {
     }
   }
   operators_.merge(added);
+  libraries_.push_back(std::move(library));
 }
 
 const Operator& Registry::operator_named(const std::string& name) const {

@@ -33,8 +33,7 @@ class StructureCheck {
   std::vector<std::set<std::string>> keys_;
 };
 
-Json parse_file(const std::filesystem::path& file, const Json::parser_callback_t& keep) {
-  std::ifstream stream(file, std::ios::binary);
+Json parse_stream(std::istream& stream, const Json::parser_callback_t& keep) {
   const int first = stream.peek();
   if (!stream) throw UsageError(std::generic_category().message(errno));
   if (stream.eof()) throw UsageError("the file is empty");
@@ -50,16 +49,19 @@ Json parse_file(const std::filesystem::path& file, const Json::parser_callback_t
 }  // namespace
 
 Json read_json_file(const std::filesystem::path& file) {
-  return parse_file(file, StructureCheck());
+  std::ifstream stream(file, std::ios::binary);
+  return read_json(stream);
 }
 
-Json read_json_file(const std::filesystem::path& file, const std::string& key,
-                    const std::function<void(const Json&)>& take) {
+Json read_json(std::istream& stream) { return parse_stream(stream, StructureCheck()); }
+
+Json read_json(std::istream& stream, const std::string& key,
+               const std::function<void(const Json&)>& take) {
   using ParseEvent = Json::parse_event_t;
   StructureCheck check;
   bool is_at_key = false;
   bool is_in_list = false;
-  return parse_file(file, [&](int depth, ParseEvent event, const Json& parsed) {
+  return parse_stream(stream, [&](int depth, ParseEvent event, const Json& parsed) {
     check(depth, event, parsed);
     if (depth == 1 && event == ParseEvent::key) is_at_key = parsed == key;
     if (depth == 1) is_in_list = is_at_key && event == ParseEvent::array_start;

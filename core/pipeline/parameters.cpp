@@ -86,6 +86,11 @@ std::string expectation(const Param& param) {
   return (param.list ? "a list, each item " : "") + item_in_words(param);
 }
 
+std::string expectation(const Port& port) {
+  return fmt::format("{}{}{}", port.kind.empty() ? "any kind" : port.kind,
+                     port.optional ? ", optional" : "", port.repeated ? ", repeated" : "");
+}
+
 std::string declaration_fault(const Param& param) {
   if (param.type < Type::boolean || param.type > Type::json) return "its type is unknown";
   if (!param.choices.empty() && param.type != Type::string) return "only a string can have choices";

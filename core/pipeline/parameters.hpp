@@ -12,6 +12,7 @@ std::shared_ptr<const Datum> parse_parameter(const Param& param, const Json& val
 
 // What a value must be, in words: "an integer from 3 to 256".
 std::string expectation(const Param& param);
+std::string expectation(const Port& port);  // "points, optional"
 
 // Why no pipeline could use this parameter; empty if it is sound.
 std::string declaration_fault(const Param& param);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <sstream>
+
 #include "pipeline/assignments.hpp"
 #include "pipeline/fusion.hpp"
 #include "pipeline/json_file.hpp"
@@ -92,14 +94,15 @@ void mark_spent(Pipeline& pipeline) {
 
 // The steps as they are written, from which a pipeline follows for any random draws.
 struct Pipeline::Recipe {
-  Recipe(const Json& document, const Registry& registry, std::uint64_t random_seed,
+  Recipe(const Json& document, const Registry& registry, const Overrides& overrides,
          std::filesystem::path source_file)
       : file(std::move(source_file)),
-        seed(random_seed),
+        seed(overrides.seed),
         variables(document, registry),
         written(document["steps"]),
         parser(registry, written, file.parent_path(),
-               joined(variables.params(), variables.values(0, variables.all_axes(), lowest_draw))) {
+               joined(variables.params(), variables.values(0, variables.all_axes(), lowest_draw)),
+               overrides.is_in_memory) {
     for (const StepParser::Parsed& parsed : parser.parsed()) {
       Variables::Axes own = variables.axes_of(parsed.names);
       for (const Source source : parsed.step.inputs) {
@@ -184,6 +187,17 @@ Pipeline Pipeline::load(const std::filesystem::path& file, const Registry& regis
   }
 }
 
+Pipeline Pipeline::from_text(const std::string& text, const Registry& registry,
+                             const Overrides& overrides, const std::filesystem::path& file) {
+  try {
+    std::istringstream stream(text);
+    return parse(read_json(stream), registry, overrides, file);
+  } catch (const UsageError& error) {
+    if (!file.has_filename()) throw;
+    throw UsageError(fmt::format("{}: {}", file.string(), error.what()));
+  }
+}
+
 Pipeline Pipeline::parse(const Json& document, const Registry& registry, const Overrides& overrides,
                          const std::filesystem::path& file) {
   const Pointer root;
@@ -201,7 +215,7 @@ Pipeline Pipeline::parse(const Json& document, const Registry& registry, const O
   }
 
   const auto recipe = std::make_shared<const Recipe>(
-      with_assignments(document, registry, overrides.assignments), registry, overrides.seed, file);
+      with_assignments(document, registry, overrides.assignments), registry, overrides, file);
   if (recipe->variables.has_random()) recipe->expand(highest_draw);  // both ends must be allowed
   Pipeline pipeline = recipe->expand(lowest_draw);
   pipeline.profile = parse_profile_section(document);
@@ -210,12 +224,16 @@ Pipeline Pipeline::parse(const Json& document, const Registry& registry, const O
 }
 
 std::optional<Pipeline> Pipeline::drawn_for(const std::string& relative_path) const {
-  if (!recipe->variables.has_random()) return std::nullopt;
+  if (!has_random()) return std::nullopt;
   Pipeline drawn = recipe->expand(draws_for(recipe->seed, relative_path));
   drawn.profile = profile;
   drawn.recipe = recipe;
   return drawn;
 }
+
+bool Pipeline::has_random() const { return recipe->variables.has_random(); }
+
+const Json& Pipeline::written_steps() const { return recipe->written; }
 
 std::uint64_t Pipeline::seed_of(const Step& step, const std::string& relative_path) const {
   return seed_for(recipe->seed, has_job_input ? relative_path : "", step.written_at);

@@ -62,6 +62,7 @@ struct Pass {
 struct Overrides {
   std::vector<std::string> assignments;  // each "name=value,..."
   std::uint64_t seed = 0;
+  bool is_in_memory = false;  // it may have the steps "input" and "output"
 };
 
 // It points into the registry that it was parsed with.
@@ -69,6 +70,9 @@ struct Pipeline {
   // These throw a UsageError that gives the JSON pointer of the fault.
   static Pipeline load(const std::filesystem::path& file, const Registry& registry,
                        const Overrides& overrides = {});
+  // As if `file` held that text. Its name may be empty.
+  static Pipeline from_text(const std::string& text, const Registry& registry,
+                            const Overrides& overrides, const std::filesystem::path& file);
   static Pipeline parse(const Json& document, const Registry& registry,
                         const Overrides& overrides = {}, const std::filesystem::path& file = {});
 
@@ -76,6 +80,8 @@ struct Pipeline {
   // differ from this pipeline's. Nothing if there are none.
   std::optional<Pipeline> drawn_for(const std::string& relative_path) const;
 
+  bool has_random() const;
+  const Json& written_steps() const;
   std::uint64_t seed_of(const Step& step, const std::string& relative_path) const;
   Json values_of(const Step& step) const;  // `params`, and the step's own
   std::vector<std::size_t> steps_of(Role role) const;

@@ -92,7 +92,8 @@ Json describe(const Operator& op) {
           {"deterministic", op.deterministic},
           {"capture_safe", op.capture_safe},
           {"runs_user_code", op.runs_user_code},
-          {"tolerance", op.tolerance}};
+          {"tolerance", op.tolerance},
+          {"plugin", op.plugin().name()}};
 }
 
 Json pipeline_schema(const Registry& registry) {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "job/call.hpp"
+#include "job/memory_steps.hpp"
 #include "pipeline/parameters.hpp"
 #include "pipeline/path_template.hpp"
 #include "pipeline/place.hpp"
@@ -34,8 +34,11 @@ std::vector<std::string> names_of(const std::vector<Named>& list) {
 }  // namespace
 
 StepParser::StepParser(const Registry& registry, const Json& steps, std::filesystem::path folder,
-                       const Json& values)
-    : registry_(registry), written_(steps), folder_(std::move(folder)) {
+                       const Json& values, bool is_in_memory)
+    : registry_(registry),
+      written_(steps),
+      folder_(std::move(folder)),
+      is_in_memory_(is_in_memory) {
   for (const Json& step : steps) add(step, values);
 }
 
@@ -53,14 +56,29 @@ void StepParser::add(const Json& json, const Json& values) {
   if (!json.is_object() || !json.contains("op")) {
     refuse(place, R"(a step must be an object with an "op", such as {"op": "points.read"})");
   }
-  Step step;
-  const std::string name = string_at(json["op"], place / "op");
-  step.op = at(place / "op", [&] { return &registry_.operator_named(name); });
+  Step step{.op = &operator_of(json, place)};
   if (json.contains("id")) step.id = parse_id(json["id"], place / "id");
   std::set<std::string> used = parse_params(step, parsed_.size(), values);
   connect(step, json, place);
   at(place, [&] { complete(step); });
   parsed_.push_back({std::move(step), std::move(used)});
+}
+
+const Operator& StepParser::operator_of(const Json& json, const Pointer& place) const {
+  const std::string name = string_at(json["op"], place / "op");
+  if (name != input_step && name != output_step) {
+    return *at(place / "op", [&] { return &registry_.operator_named(name); });
+  }
+  if (!is_in_memory_) {
+    refuse(place / "op",
+           fmt::format("'{}' is for a program that runs the pipeline in memory", name));
+  }
+  if (name == output_step) return output_operator();
+  const Json kind = json.value("kind", Json(""));
+  if (string_at(kind, place / "kind").empty()) {
+    refuse(place, R"(an input needs a "kind", such as "points", "image" or "array")");
+  }
+  return input_operator(kind);
 }
 
 void StepParser::complete(Step& step) const {
@@ -71,6 +89,12 @@ void StepParser::complete(Step& step) const {
   complete_where(step);
   step.absorbs = Call::absorbs_others(step);
   const char* name = Call::companion_of(step);
+  std::string conversion;
+  if (step.op->is_in_memory) {
+    conversion = step.role() == Role::reader ? step.op->outputs[0].kind + ".from_memory"
+                                             : kind_of(step.inputs[0]) + ".to_memory";
+    if (registry_.operators().contains(conversion)) name = conversion.c_str();
+  }
   if (name == nullptr) return;
   const Operator& op = registry_.operator_named(name);
   if (op.role != Role::compute || op.inputs.size() != 1 || op.outputs.size() != 1) {

@@ -19,7 +19,7 @@ class StepParser {
   // `values` holds every name that a step may use. `steps` must outlast the parser, and their
   // files are found from `folder`.
   StepParser(const Registry& registry, const Json& steps, std::filesystem::path folder,
-             const Json& values);
+             const Json& values, bool is_in_memory);
 
   const std::vector<Parsed>& parsed() const { return parsed_; }
 
@@ -28,6 +28,7 @@ class StepParser {
 
  private:
   void add(const Json& json, const Json& values);
+  const Operator& operator_of(const Json& json, const Json::json_pointer& place) const;
   void complete(Step& step) const;  // asks the operator what follows from the parameters
   void complete_where(Step& step) const;
   std::string parse_id(const Json& json, const Json::json_pointer& place) const;
@@ -43,6 +44,7 @@ class StepParser {
   const Registry& registry_;
   const Json& written_;
   const std::filesystem::path folder_;
+  const bool is_in_memory_;
   std::vector<Parsed> parsed_;
 };
 

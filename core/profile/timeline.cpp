@@ -11,7 +11,7 @@ Timeline::Timeline(const ProfileSettings& settings, double start_ms)
 }
 
 void Timeline::add(const Span& span) {
-  if (listener_ != nullptr) listener_->on_span(span);
+  for (SpanListener* listener : listeners_) listener->on_span(span);
   if (span.kind == Span::Kind::help || !tracker_.is_enabled()) return;
   if (!span.copies.empty()) tracker_.record_batch(span.copies);
   std::uint64_t copied = 0;

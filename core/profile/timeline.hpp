@@ -40,14 +40,14 @@ class SpanListener {
   virtual void on_span(const Span& span) = 0;
 };
 
-// Thread-safe. While its tracker is off, it only tells its listener.
+// Thread-safe. While its tracker is off, it only tells its listeners.
 class Timeline {
  public:
   explicit Timeline(const ProfileSettings& settings = {}, double start_ms = steady_ms());
 
-  void listen(SpanListener& listener) { listener_ = &listener; }  // before the batch runs
+  void listen(SpanListener& listener) { listeners_.push_back(&listener); }  // before the batch runs
   void add(const Span& span);
-  bool has_listener() const { return listener_ != nullptr; }  // which alone hears of help
+  bool has_listener() const { return !listeners_.empty(); }  // only those hear of help
 
   double start_ms() const { return start_ms_; }
   TransferTracker& tracker() { return tracker_; }
@@ -57,7 +57,7 @@ class Timeline {
 
  private:
   const double start_ms_;
-  SpanListener* listener_ = nullptr;
+  std::vector<SpanListener*> listeners_;
   TransferTracker tracker_;
   mutable std::mutex mutex_;
   Occupancy occupancy_;

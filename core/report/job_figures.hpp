@@ -136,6 +136,7 @@ struct JobFigures {
           "Whether its kernels were replayed as a graph. Its steps then share the graph's time as "
           "they shared that of an earlier run.");
     visit("held_back_by", self.held_back_by, "The option that kept it from starting sooner.");
+    visit("worker", self.worker, "The cluster's worker that ran it.");
     visit("needed_device_mb", self.needed_device_mb, "What it needs whole, if it did not fit.");
     visit("obstacle", self.obstacle, "What kept it off a GPU that is there and would be faster.");
   }
@@ -165,6 +166,7 @@ struct JobFigures {
   std::optional<std::uint64_t> group;
   std::optional<bool> replayed;
   std::optional<Limit> held_back_by;
+  std::optional<std::string> worker{};
   std::optional<double> needed_device_mb;
   std::optional<ObstacleFigures> obstacle;
 };

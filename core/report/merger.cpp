@@ -47,14 +47,28 @@ void Merger::add_job(const JobFigures& job, const Json& stored) {
 }
 
 void Merger::add_summary(const Summary& part) {
-  part.timeline.add_to(activity_);
-  if (!sum_) return void(sum_ = part);
+  add_summary(part, std::to_string(devices_.size()), 0);
+}
+
+void Merger::add_summary(const Summary& part, const std::string& process, double start_ms) {
+  part.timeline.add_to(activity_, start_ms);
+  const auto [known, is_new] = devices_.try_emplace(process);
+  HostFigures added = part.host;
+  if (!is_new) added.threads = added.usable_threads = 0;
+  std::erase_if(added.devices, [&devices = known->second](const AnyObject& device) {
+    return !devices.insert(device.text).second;
+  });
+  if (!sum_) {
+    sum_ = part;
+    sum_->wall_ms += start_ms;
+    return;
+  }
   has_other_pipelines_ |= part.pipeline != sum_->pipeline || part.params != sum_->params;
-  add_host(sum_->host, part.host);
+  add_host(sum_->host, added);
   add_settings(sum_->settings, part.settings);
   add_device_shares(*sum_, part);
   sum_->transfers.add(part.transfers);
-  sum_->wall_ms = std::max(sum_->wall_ms, part.wall_ms);
+  sum_->wall_ms = std::max(sum_->wall_ms, start_ms + part.wall_ms);
   sum_->started = std::min(sum_->started, part.started);
   sum_->interrupted |= part.interrupted;
 }
@@ -92,11 +106,11 @@ std::vector<std::string> Merger::doubts() const {
   return doubts;
 }
 
-void Merger::write(std::ostream& out) const {
+void Merger::write(std::ostream& out, const Summary& summary) const {
   ReportWriter writer(out);
   std::size_t number = 0;
   for (const auto& [input, line] : jobs_) writer.add_job(number++, line);
-  writer.finish(summary());
+  writer.finish(summary);
 }
 
 }  // namespace onepath::core

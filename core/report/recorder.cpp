@@ -71,9 +71,9 @@ JobFigures Recorder::add(const Job& job, const JobRecord& record) {
   return figures;
 }
 
-Summary Recorder::summary() const {
+Summary Recorder::summary(double now_ms) const {
   Summary summary = fixed_;
-  summary.wall_ms = steady_ms() - batch_.timeline.start_ms();
+  summary.wall_ms = now_ms - batch_.timeline.start_ms();
   summary.host.peak_memory_mb = peak_memory_mb();
   summary.transfers = TransferFigures::of(batch_.timeline.tracker().statistics());
   summary.timeline = TimelineFigures::of(batch_.timeline.activity());

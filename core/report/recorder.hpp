@@ -13,7 +13,7 @@ class Recorder {
   Recorder(const Batch& batch, std::string name, std::string shard);
 
   JobFigures add(const Job& job, const JobRecord& record);
-  Summary summary() const;
+  Summary summary(double now_ms = steady_ms()) const;
 
  private:
   void describe_devices(Summary& summary) const;

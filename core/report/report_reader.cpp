@@ -1,5 +1,7 @@
 #include "report/report_reader.hpp"
 
+#include <fstream>
+
 #include "pipeline/json_file.hpp"
 #include "report/json_reader.hpp"
 #include "report/report_writer.hpp"
@@ -20,10 +22,10 @@ void infer_times(Summary& summary) {
     summary.device_span_ms = summary.wall_ms;
 }
 
-Summary read_unnamed(const std::filesystem::path& file, const JobVisitor& visit) {
+Summary read_unnamed(std::istream& stream, const JobVisitor& visit) {
   Tally tally;
   std::exception_ptr misfit;  // a later version's jobs may be different, and its number come last
-  const Json document = read_json_file(file, "jobs", [&](const Json& stored) {
+  const Json document = read_json(stream, "jobs", [&](const Json& stored) {
     if (misfit) return;
     JobFigures job;
     try {
@@ -66,8 +68,14 @@ void require_version(const Json& document, int newest, std::string_view kind) {
 }
 
 Summary read_report(const std::filesystem::path& file, const JobVisitor& visit) {
+  std::ifstream stream(file, std::ios::binary);
+  return read_report(stream, file, visit);
+}
+
+Summary read_report(std::istream& stream, const std::filesystem::path& file,
+                    const JobVisitor& visit) {
   try {
-    return read_unnamed(file, visit);
+    return read_unnamed(stream, visit);
   } catch (const Misfit& misfit) {
     throw UsageError(fmt::format("{}: the report is damaged: {}", file.string(), misfit.what()));
   } catch (const UsageError& error) {

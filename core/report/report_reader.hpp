@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <istream>
 
 #include "report/summary.hpp"
 
@@ -14,6 +15,8 @@ using JobVisitor = std::function<void(const JobFigures& job, const Json& stored)
 // What follows from the jobs is summed up anew. Throws a UsageError that names the file and the
 // fault.
 Summary read_report(const std::filesystem::path& file, const JobVisitor& visit = {});
+Summary read_report(std::istream& stream, const std::filesystem::path& file,
+                    const JobVisitor& visit);
 
 // Throws a UsageError unless `document` says that it has a version up to `newest`. `kind` names it.
 void require_version(const Json& document, int newest, std::string_view kind);

@@ -8,7 +8,7 @@ namespace onepath::core {
 
 struct TimelineFigures {
   static TimelineFigures of(const Activity& activity);
-  void add_to(Activity& activity) const;
+  void add_to(Activity& activity, double start_ms = 0) const;
 
   static void fields(auto& self, auto& visit) {
     visit("bin_ms", self.bin_ms, "The width of a bin. The first starts with the run.");

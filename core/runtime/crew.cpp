@@ -40,6 +40,9 @@ struct Crew::Idler {
   std::condition_variable call{};
 };
 
+Crew::Bypass::Bypass() : before_(std::exchange(level, Level::loop)) {}
+Crew::Bypass::~Bypass() { level = before_; }
+
 Crew::~Crew() {
   {
     const std::lock_guard lock(mutex_);

@@ -11,11 +11,25 @@
 
 namespace onepath::core {
 
+enum class Level;
+
 // One team of the CPU backend's threads is the whole budget: jobs hand it their kernels, and sleep.
 // A free thread starts a waiting kernel, or else helps with a running one's loop. Of either kind it
 // takes the one of lowest `rank`, so many small jobs get a thread each, and a large one gets all.
 class Crew {
  public:
+  // While it lasts, the calling thread does its own work, and wakes nobody.
+  class Bypass {
+   public:
+    Bypass();
+    Bypass(const Bypass&) = delete;
+    Bypass& operator=(const Bypass&) = delete;
+    ~Bypass();
+
+   private:
+    Level before_;
+  };
+
   Crew(const Backend& cpu, int threads) : cpu_(cpu), threads_(threads) {}
   Crew(const Crew&) = delete;
   Crew& operator=(const Crew&) = delete;

@@ -44,6 +44,14 @@ std::set<int> Fleet::used_devices() const {
   return indices;
 }
 
+std::vector<Device*> Fleet::devices() const {
+  const std::lock_guard lock(mutex_);
+  std::vector<Device*> all;
+  all.reserve(members_.size());
+  for (const Member& member : members_) all.push_back(member.device.get());
+  return all;
+}
+
 std::size_t Fleet::likely_room() const {
   const std::lock_guard lock(mutex_);
   return count_usable() > 0 ? largest_limit() : settings_.device_memory.value_or(SIZE_MAX);

@@ -31,6 +31,7 @@ class Fleet {
   bool is_started() const;   // or about to be
   std::size_t size() const;  // the devices that can take work now
   std::set<int> used_devices() const;
+  std::vector<Device*> devices() const;  // that have started
 
   // What is known so far, without waiting: the most memory that a lease could have, why no device
   // is left, and why some device did not start.

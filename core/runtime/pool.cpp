@@ -13,6 +13,7 @@ namespace onepath::core {
 struct Pool::Return {
   void operator()(void*) const {
     const std::lock_guard lock(pool->mutex_);
+    pool->used_ -= block->bytes;
     pool->cached_.splice(pool->cached_.end(), pool->in_use_, block);
     if (!pool->caches_) pool->release_down_to(0);
   }
@@ -45,6 +46,7 @@ Memory Pool::take(std::size_t bytes, const Stream* stream) {
     block->busy_on = stream;  // it may come back before that stream has been synchronized
   }
   in_use_.splice(in_use_.end(), cached_, block);
+  most_used_ = std::max(most_used_, used_ += block->bytes);
   lock.unlock();
   return {block->memory.get(), Return{this, block}};
 }
@@ -102,6 +104,25 @@ Pool::Blocks Pool::release_down_to(std::size_t bytes) {
     dropped.splice(dropped.end(), cached_, block++);
   }
   return dropped;
+}
+
+void Pool::release_cache() {
+  Blocks dropped;  // after the lock has gone
+  const std::lock_guard lock(mutex_);
+  dropped = release_down_to(0);
+  most_used_ = used_;
+}
+
+// Every search for a size that is not there walks the whole cache, so its length is limited too.
+void Pool::trim() {
+  constexpr std::size_t always_kept = std::size_t{64} << 20;
+  constexpr std::size_t most_blocks = 512;
+  Blocks dropped;
+  const std::lock_guard lock(mutex_);
+  std::size_t wanted = held_;
+  auto oldest = cached_.begin();
+  for (std::size_t left = cached_.size(); left > most_blocks; --left) wanted -= oldest++->bytes;
+  dropped = release_down_to(std::min(wanted, always_kept + most_used_ + most_used_ / 4));
 }
 
 void Pool::give_back_after(Memory memory, const Stream& stream, const Event& event) {

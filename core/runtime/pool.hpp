@@ -47,6 +47,10 @@ class Pool {
   // Says that `stream` has been synchronized.
   void settle(const Stream& stream);
 
+  // Releases the cached blocks: all, or those beyond what has been in use at once.
+  void release_cache();
+  void trim();
+
  private:
   using Blocks = std::list<Block>;
   struct Return;
@@ -63,6 +67,8 @@ class Pool {
   Blocks in_use_;
   Blocks cached_;         // the least recently used first
   std::size_t held_ = 0;  // the bytes of both
+  std::size_t used_ = 0;
+  std::size_t most_used_ = 0;
 };
 
 }  // namespace onepath::core

@@ -112,11 +112,13 @@ void Transfer::stage(std::vector<const Placed*> buffers) {
 // Pinning is only a matter of speed, so a refusal is no error.
 bool Transfer::pin(Pool::Block& block, bool is_blank) {
   const std::lock_guard lock(block.mutex);
-  if (std::exchange(block.is_prepared, true)) return block.pin != nullptr;
+  if (std::exchange(block.is_prepared, true))
+    return block.pin != nullptr || device_.backend().transfer().pin == nullptr;
   if (is_blank) touch_pages(sender_.runtime.crew(), sender_.job, block);
   if (!sender_.runtime.settings().optimizations.pinned_memory) return false;
   const onepath_transfer& table = device_.backend().transfer();
   const int device = device_.index();
+  if (table.pin == nullptr) return true;  // it would gain nothing
   if (table.pin(device, block.memory.get(), block.bytes) != ONEPATH_OK) return false;
   block.pin.reset(block.memory.get(),
                   [unpin = table.unpin, device](void* memory) { unpin(device, memory); });

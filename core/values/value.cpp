@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 #include <utility>
 
 namespace onepath::core {
@@ -77,6 +78,19 @@ std::pair<std::int64_t, std::int64_t> Buffer::extent() const {
   return ends;
 }
 
+void Buffer::describe(void* data, onepath_buffer* out) const {
+  const onepath_buffer view{std::min(out->struct_size, sizeof view),
+                            name.c_str(),
+                            dtype,
+                            static_cast<std::int32_t>(shape.size()),
+                            shape.data(),
+                            strides.data(),
+                            data,
+                            storage->identity,
+                            window ? &*window : nullptr};
+  std::memcpy(out, &view, view.struct_size);
+}
+
 std::pair<std::uint64_t, std::uint64_t> Buffer::grid() const {
   auto stride = static_cast<std::int64_t>(size_of(dtype));
   bool is_dense = shape.size() >= 2;
@@ -113,6 +127,12 @@ const onepath_value::Buffer& onepath_value::at(std::string_view name) const {
 
 onepath_value::Buffer& onepath_value::at(std::string_view name) {
   return buffers[&std::as_const(*this).at(name) - buffers.data()];
+}
+
+void onepath_value::set_attribute(const char* buffer, const char* name,
+                                  const onepath_datum* datum) {
+  onepath::core::Attributes& all = buffer == nullptr ? attributes : at(buffer).attributes;
+  datum == nullptr ? all.remove(name) : all.set(name, *datum);
 }
 
 void onepath_value::put(Buffer buffer) {

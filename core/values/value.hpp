@@ -13,6 +13,15 @@ namespace onepath::core {
 
 using Memory = std::shared_ptr<void>;  // gives itself back to whoever allocated it
 
+class Backend;
+
+// Device memory that a program gave to a job, or keeps after it.
+struct Resident {
+  const Backend* backend = nullptr;
+  int device = 0;
+  Memory memory{};
+};
+
 // Bytes that are written once, by one step. They may live on the host, on devices (a Workspace
 // knows where), on both or, while a job is being planned, nowhere.
 struct Storage {
@@ -24,9 +33,11 @@ struct Storage {
   const std::uint64_t identity;
   const std::size_t bytes;
   Memory host;
+  Resident resident;
   bool is_shared = false;        // by all jobs of a batch
   std::string name;              // of the buffer that it was made for
   std::string origin;            // the file that it was read from, and how; empty if from none
+  bool is_read_only = false;     // a program's array that says so
   bool was_written_out = false;  // a writer's kernel has asked for it
 };
 
@@ -42,6 +53,9 @@ struct Buffer {
 
   // The bytes that its elements cover, as [first, second) relative to the first element.
   std::pair<std::int64_t, std::int64_t> extent() const;
+
+  // Fills `out`, up to its `struct_size`.
+  void describe(void* data, onepath_buffer* out) const;
 
   // Its rows and columns. Throws unless it has them, and is dense.
   std::pair<std::uint64_t, std::uint64_t> grid() const;
@@ -71,6 +85,8 @@ struct onepath_value {
   const Buffer* find(std::string_view name) const;
   const Buffer& at(std::string_view name) const;
   Buffer& at(std::string_view name);
+  // As onepath_host::set_attribute.
+  void set_attribute(const char* buffer, const char* name, const onepath_datum* datum);
   void put(Buffer buffer);  // in the place of one of the same name, or else last
 
   std::string kind;

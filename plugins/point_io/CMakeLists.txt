@@ -22,7 +22,7 @@ onepath_add_plugin(point_io
     tables/output_table.cpp
     tables/ply_source.cpp
     tables/restored_table.cpp
-    tables/table_grid.cpp
+    tables/stored_axes.cpp
     tables/table_reader.cpp
     tables/table_writer.cpp
     tables/text_layout.cpp

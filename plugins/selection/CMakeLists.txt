@@ -5,6 +5,7 @@ add_library(selection_operators OBJECT
   operators/crs.cpp
   operators/decimate.cpp
   operators/grids.cpp
+  operators/memory.cpp
   operators/merge.cpp
   operators/polygons.cpp
   operators/select.cpp
@@ -25,6 +26,7 @@ set(kernels
   kernels/affine.cpp
   kernels/bounds.cpp
   kernels/columns.cpp
+  kernels/coordinates.cpp
   kernels/regions.cpp
   kernels/rows.cpp
   kernels/sorter.cpp

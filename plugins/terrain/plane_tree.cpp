@@ -1,6 +1,7 @@
 #include "plane_tree.hpp"
 
 #include <bit>
+#include <onepath/sdk/sort.hpp>
 
 namespace onepath::terrain {
 namespace {

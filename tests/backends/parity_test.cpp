@@ -138,11 +138,12 @@ void check_parity(const char* backend, std::int64_t vector_target = 0) {
   for (const auto& entry : engine.registry.operators()) {
     const core::Operator& op = entry.second;
     const bool built_in =
-        std::filesystem::equivalent(op.file().parent_path(), core::Registry::home() / "plugins");
+        std::filesystem::equivalent(op.file().parent_path(), engine.registry.home() / "plugins");
     // nvJPEG's pixels are not libjpeg-turbo's, which is why it must be asked for.
     if (!built_in || op.role != Role::compute || op.file().filename() == "nvjpeg.cpu.so") continue;
-    if (op.name == "kernel") continue;         // its code is the user's
-    if (op.name == "points.rejoin") continue;  // only `where` makes its inputs
+    if (op.name == "kernel") continue;           // its code is the user's
+    if (op.name == "points.rejoin") continue;    // only `where` makes its inputs
+    if (op.name.ends_with("_memory")) continue;  // the Python tests give those theirs
     ++operators;
     for (const std::string& source : sources_for(op)) {
       INFO(op.name, " after ", source);

@@ -1,5 +1,4 @@
 onepath_add_suite(cli
-  SOURCES commands_test.cpp json_test.cpp process.cpp signals_test.cpp "${PROJECT_SOURCE_DIR}/tools/cli/progress.cpp"
-  LIBRARIES onepath_report)
+  SOURCES commands_test.cpp json_test.cpp process.cpp signals_test.cpp
+  LIBRARIES onepath_frontend)
 add_dependencies(test_cli onepath test_modules)
-target_include_directories(test_cli PRIVATE "${PROJECT_SOURCE_DIR}/tools/cli")

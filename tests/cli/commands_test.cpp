@@ -8,8 +8,8 @@
 
 #include <regex>
 
+#include "frontend/progress.hpp"
 #include "process.hpp"
-#include "progress.hpp"
 
 namespace onepath::test {
 namespace {
@@ -177,7 +177,7 @@ TEST_CASE_FIXTURE(Shell, "apply runs operators without a file, and --set and --s
 }
 
 TEST_CASE("the bar has the share that is done, the rate and the time left") {
-  cli::Progress progress(4);
+  frontend::Progress progress(4);
   const int jobs[2] = {};
   progress.finish(&jobs[0], 300'000'000);
   progress.advance(&jobs[1], 0.2, 1'500'000'000);
@@ -274,7 +274,7 @@ TEST_CASE_FIXTURE(Shell, "a library that cannot be used is a warning, and the ru
 
 TEST_CASE_FIXTURE(Shell, "a copy of the tree without the CUDA libraries runs the main example") {
   copy_without_cuda(folder / "copy");
-  fs::copy(tree() / "examples/features.json", folder.path());
+  fs::copy(tree() / "share/onepath/examples/features.json", folder.path());
   program = folder / "copy/bin/onepath";
   variables.clear();
   onepath("sample points s.laz --size 3000");

@@ -110,8 +110,8 @@ TEST_CASE_FIXTURE(Shell, "schemas/ holds what `onepath schema` prints") {
   variables.clear();
   for (const std::string name : {"pipeline", "report", "history"}) {
     INFO("to renew it: onepath schema ", name, " > schemas/", name, ".schema.json");
-    CHECK(
-        (onepath("schema " + name).out == read_file(tree() / "schemas" / (name + ".schema.json"))));
+    CHECK((onepath("schema " + name).out ==
+           read_file(tree() / "share/onepath/schemas" / (name + ".schema.json"))));
   }
 }
 

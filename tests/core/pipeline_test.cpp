@@ -155,7 +155,7 @@ TEST_CASE("comments, a byte-order mark, $schema and descriptions are accepted") 
 TEST_CASE("every example is a valid pipeline") {
   const core::Registry registry;
   int examples = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(tree() / "examples")) {
+  for (const auto& entry : std::filesystem::directory_iterator(tree() / "share/onepath/examples")) {
     if (entry.path().extension() != ".json") continue;
     CHECK_NOTHROW(core::Pipeline::load(entry.path(), registry));
     ++examples;

@@ -30,7 +30,7 @@ if(ONEPATH_CUDA)
   add_library(nvtx_tool MODULE nvtx_tool.c)
   target_link_libraries(nvtx_tool PRIVATE CUDA::nvtx3)
   set_target_properties(nvtx_tool PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}")
-  onepath_bundle(nvtx_tool ${folder})
+  onepath_ship(nvtx_tool ${folder} tests)
 endif()
 
 foreach(fault no_entry refusing newer_abi duplicate bad_declaration)

@@ -5,7 +5,7 @@
 
 namespace onepath::test {
 
-// The build folder or the bundle. Both hold bin/, lib/onepath/, examples/ and schemas/.
+// The build folder or the bundle. Both are laid out as an installation is.
 inline std::filesystem::path tree() {
   return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
 }

@@ -1,8 +1,8 @@
 add_executable(onepath-ablation main.cpp)
 target_link_libraries(onepath-ablation PRIVATE onepath_core)
-onepath_bundle(onepath-ablation bin)
+onepath_ship(onepath-ablation bin tests)
 
-onepath_add_plugin(memory FOLDER lib/onepath/bench 
+onepath_add_plugin(memory FOLDER lib/onepath/bench
   CPU_SOURCES image_plugin.cpp memory_plugin.cpp rotation.cpp
   CUDA_SOURCES rotation_kernels.cu)
 onepath_unify_sources(memory_cpu)
@@ -12,4 +12,4 @@ endif()
 
 add_executable(onepath-tracker-cost tracker_cost.cpp)
 target_link_libraries(onepath-tracker-cost PRIVATE onepath::tracker)
-onepath_bundle(onepath-tracker-cost bin)
+onepath_ship(onepath-tracker-cost bin tests)

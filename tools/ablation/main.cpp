@@ -75,7 +75,7 @@ Json measure(core::Batch batch) {
 }
 
 Json run(const Json& experiment) {
-  const core::Registry registry({core::Registry::home() / "bench"});
+  const core::Registry registry({core::Registry::own_prefix() / "lib/onepath/bench"});
   const auto pipeline = core::Pipeline::parse(experiment.at("pipeline"), registry);
   const std::vector<core::Job> jobs = core::make_jobs(registry, pipeline,
                                                       {{experiment.at("inputs")},

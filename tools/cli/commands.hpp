@@ -1,9 +1,13 @@
 // The commands of `onepath`. Each returns the exit status.
 #pragma once
 
-#include "arguments.hpp"
+#include <span>
+
+#include "frontend/arguments.hpp"
 
 namespace onepath::cli {
+
+using namespace frontend;
 
 enum ExitStatus { success = 0, job_failed = 1, bad_usage = 2, backend_unavailable = 3 };
 
@@ -19,5 +23,13 @@ int ops(Arguments& arguments);
 int schema(Arguments& arguments);
 int devices(Arguments& arguments);
 int info(Arguments& arguments);
+int plugins(Arguments& arguments);
+int new_plugin(Arguments& arguments);
+int check_plugin(Arguments& arguments);
+int manual(Arguments& arguments);
+int complete(Arguments& arguments);
+
+std::span<const Command> all_commands();
+std::vector<Option> options_of(const Command& command);
 
 }  // namespace onepath::cli

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 
+#include "frontend/text_table.hpp"
 #include "report/units.hpp"
-#include "text_table.hpp"
 
 namespace onepath::cli {
+using namespace frontend;
 namespace {
 
 using core::Summary;

@@ -4,24 +4,15 @@
 #include <mutex>
 #include <string_view>
 
-#include "progress.hpp"
-#include "report/totals.hpp"
+#include "frontend/messages.hpp"
+#include "frontend/progress.hpp"
+#include "frontend/run_watcher.hpp"
 
 namespace onepath::cli {
 
-// Text from files and their names, without the control characters that would steer a terminal.
-std::string printable(std::string_view text);
+using namespace frontend;
 
-// "onepath: LEVEL: TEXT" on stderr.
-void print_message(std::string_view level, std::string_view text);
-
-// `text`, after the name of the job's input.
-std::string about(const core::Job& job, std::string_view text);
-
-// "6 done, 0 skipped, 0 failed in 290 ms: 405,937 items, 1.4 M items/s; 6 on cpu"
-std::string outcome_in_words(const core::Totals& totals, double wall_ms);
-
-class Console : public core::Observer {
+class Console : public Audience {
  public:
   // When `quiet`, it shows only warnings and errors.
   Console(const core::Pipeline& pipeline, const std::vector<core::Job>& jobs, bool quiet);
@@ -31,7 +22,7 @@ class Console : public core::Observer {
   void on_finished(const core::Job& job, const core::JobRecord& record) override;
   bool wants_to_stop() const override;
 
-  void show(const std::string& text);  // also when quiet
+  void show(const std::string& text) override;  // also when quiet
   void summarize(double wall_ms);
   bool any_failed() const { return totals_.failed > 0; }
 

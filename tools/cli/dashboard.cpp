@@ -3,7 +3,7 @@
 
 #include "commands.hpp"
 #include "errors.hpp"
-#include "profile_options.hpp"
+#include "frontend/profile_options.hpp"
 #include "server.hpp"
 #include "signals.hpp"
 

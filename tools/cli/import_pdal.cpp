@@ -4,7 +4,7 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "errors.hpp"
-#include "output_file.hpp"
+#include "frontend/output_file.hpp"
 #include "pdal/import.hpp"
 #include "pipeline/json_file.hpp"
 

@@ -4,9 +4,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "console.hpp"
+#include "frontend/messages.hpp"
 
 namespace onepath::cli {
+
+using frontend::printable;
 
 std::string in_words(const core::Json& value) {
   if (value.is_string()) return printable(value.get<std::string>());

@@ -3,7 +3,6 @@
 #include <malloc.h>
 #include <sys/resource.h>
 
-#include <array>
 #include <cstdio>
 
 #include "commands.hpp"
@@ -14,63 +13,21 @@
 namespace onepath::cli {
 namespace {
 
-constexpr std::array<Command, 12> commands{{
-    {"run", "PIPELINE.json [INPUT...] [-o OUT]", "Run a pipeline, one job for each input file",
-     "  onepath run examples/features.json tile.laz -o out/\n"
-     "  onepath run examples/features.json tiles/ -o out/ --profile --report report.json\n"
-     "  onepath run examples/features.json tile.laz -o normals.laz --backend cpu\n",
-     run},
-    {"apply", "OP[:key=value,...]... INPUT... [-o OUT]", "Run operators without a pipeline file",
-     "  onepath apply points.features:k=30 tiles/ -o out/\n"
-     "  onepath apply 'points.features:features=[planarity]' points.render:color=planarity "
-     "tile.laz\n",
-     apply},
-    {"plan", "PIPELINE.json [INPUT...]", "Show each job's path, its reason, memory and transfers",
-     "  onepath plan examples/features.json tile.laz\n", plan},
-    {"validate", "PIPELINE.json", "Check a pipeline without running it",
-     "  onepath validate examples/features.json\n", validate},
-    {"import-pdal", "PDAL.json [-o FILE]", "Convert a PDAL pipeline, and say what is missing",
-     "  onepath import-pdal pdal.json -o pipeline.json\n"
-     "  onepath import-pdal pdal.json --set filters.reprojection.out_srs=EPSG:2154 --partial\n",
-     import_pdal},
-    {"report", "REPORT.json... [--merge FILE] [--html FILE]",
-     "Print a run's profile, compare runs, merge shards, or make a page",
-     "  onepath report report.json --html report.html\n"
-     "  onepath report before.json after.json\n"
-     "  onepath report shard-*.json --merge all.json\n",
-     report},
-    {"dashboard", "", "Show running batches and past runs in a browser",
-     "  export ONEPATH_HISTORY=~/onepath-runs\n"
-     "  onepath run examples/features.json tiles/ -o out/ &\n"
-     "  onepath dashboard\n",
-     show_dashboard},
-    {"ops", "[NAME]", "List the operators, or show one with its parameters",
-     "  onepath ops\n  onepath ops points.features\n", ops},
-    {"schema", "pipeline|report|history", "Print the JSON Schema of one of onepath's formats",
-     "  onepath schema pipeline --plugin-dir my-plugins > pipeline.schema.json\n", schema},
-    {"devices", "", "Show the CPU and the GPUs, and why a backend cannot be used",
-     "  onepath devices --json\n", devices},
-    {"info", "FILE", "Show what a file holds, from its header",
-     "  onepath info tile.laz\n  onepath info scan.csv --as points\n", info},
-    {"sample", "points|image OUT [--size N]", "Write a synthetic input",
-     "  onepath sample points tile.laz --size 5000000\n  onepath sample image photo.jpg --size "
-     "4000\n",
-     sample},
-}};
-
 void print_overview(std::FILE* to) {
   fmt::print(
       to,
-      "onepath runs JSON pipelines over point clouds, each job wholly on a GPU or the CPU.\n\n"
+      "onepath runs JSON pipelines over point clouds, images and arrays, each job wholly on a\n"
+      "GPU or the CPU.\n\n"
       "Usage: onepath COMMAND [ARGUMENTS]\n\nCommands:\n");
-  for (const Command& command : commands)
-    fmt::print(to, "  {:13}{}\n", command.name, command.summary);
+  for (const Command& command : all_commands())
+    fmt::print(to, "  {:14}{}\n", command.name, command.summary);
   fmt::print(
       to,
       "\nExamples:\n"
       "  onepath sample points tile.laz\n"
       "  onepath run examples/features.json tile.laz -o out/\n\n"
-      "`onepath COMMAND --help` shows a command's options, and `onepath --version` the version.\n");
+      "`onepath COMMAND --help` shows a command's options, `onepath --version` the version,\n"
+      "and `onepath --prefix` where onepath is installed.\n");
 }
 
 int dispatch(std::vector<std::string> words) {
@@ -82,6 +39,10 @@ int dispatch(std::vector<std::string> words) {
     fmt::print("onepath {}\n", ONEPATH_VERSION);
     return success;
   }
+  if (words[0] == "--prefix") {
+    fmt::print("{}\n", core::Registry::own_prefix().string());
+    return success;
+  }
   if (words[0] == "help" || words[0] == "--help" || words[0] == "-h") {
     if (words.size() == 1) {
       print_overview(stdout);
@@ -90,7 +51,7 @@ int dispatch(std::vector<std::string> words) {
     words = {words[1], "--help"};
   }
   std::vector<std::string> names;
-  for (const Command& command : commands) {
+  for (const Command& command : all_commands()) {
     names.emplace_back(command.name);
     if (words[0] != command.name) continue;
     Arguments arguments(command, {words.begin() + 1, words.end()});

@@ -31,19 +31,18 @@ core::Json describe(const core::Operator& op, const core::Registry& registry) {
   return described;
 }
 
-std::vector<std::string> in_words(const std::vector<Port>& ports) {
+std::vector<std::string> ports_in_words(const std::vector<Port>& ports) {
   std::vector<std::string> words(ports.size());
   std::transform(ports.begin(), ports.end(), words.begin(), [](const Port& port) {
-    return fmt::format("{} ({}{}{})", port.name, port.kind.empty() ? "any kind" : port.kind,
-                       port.optional ? ", optional" : "", port.repeated ? ", repeated" : "");
+    return fmt::format("{} ({})", port.name, core::expectation(port));
   });
   return words;
 }
 
 void print_operator(const core::Operator& op, const core::Registry& registry) {
   fmt::print("{}: {}\n\n", op.name, op.doc);
-  print_listing({{"inputs", in_words(op.inputs)},
-                 {"outputs", in_words(op.outputs)},
+  print_listing({{"inputs", ports_in_words(op.inputs)},
+                 {"outputs", ports_in_words(op.outputs)},
                  {"formats", op.extensions},
                  {"kernels", kernels_of(op, registry)}},
                 2);
@@ -52,6 +51,7 @@ void print_operator(const core::Operator& op, const core::Registry& registry) {
     if (param.required) fmt::print("      Required.\n");
     if (!param.default_json.empty()) fmt::print("      Default: {}\n", param.default_json);
   }
+  if (!op.example_json.empty()) fmt::print("\n  Example: {}\n", op.example_json);
 }
 
 }  // namespace

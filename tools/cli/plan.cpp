@@ -4,10 +4,10 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "batch_options.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "errors.hpp"
+#include "frontend/batch_options.hpp"
 #include "job/device_use.hpp"
 #include "job/path_choice.hpp"
 #include "listing.hpp"

@@ -5,8 +5,8 @@
 #include "comparison_text.hpp"
 #include "console.hpp"
 #include "errors.hpp"
-#include "output_file.hpp"
-#include "profile_text.hpp"
+#include "frontend/output_file.hpp"
+#include "frontend/profile_text.hpp"
 #include "report/merger.hpp"
 #include "report/report_reader.hpp"
 
@@ -73,7 +73,7 @@ int report(Arguments& arguments) {
   if (merged) {
     for (const std::string& doubt : merger.doubts()) print_message("warning", doubt);
     runs[0].summary = merger.summary();
-    merger.write(merged_file.emplace(*merged).stream());
+    merger.write(merged_file.emplace(*merged).stream(), runs[0].summary);
   }
   if (page) dashboard::write_report_page(page_file.emplace(*page).stream(), runs);
   if (merged_file) merged_file->commit();

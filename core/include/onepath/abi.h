@@ -5,6 +5,7 @@
  *    size that its author filled in read as zero, and zero always means "as before".
  *  - Lists of such structs are NULL-terminated arrays of pointers, never arrays of structs.
  *  - Constants keep their values, and no exception or C++ type crosses.
+ * Other structs never change. Flags that have no name here must be zero.
  */
 #ifndef ONEPATH_ABI_H
 #define ONEPATH_ABI_H
@@ -13,7 +14,8 @@
 #include <onepath/abi/host.h>
 #include <onepath/abi/operator.h>
 
-/* Rises whenever a table grows. onepath loads libraries of its own version and of all before. */
+/* Rises with each release that adds a field or a constant. onepath loads libraries of its own
+ * version and of all before. */
 #define ONEPATH_ABI_VERSION 1
 
 /* What a library offers. It and all that it points to must live until the process ends.

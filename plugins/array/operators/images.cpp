@@ -1,4 +1,4 @@
-// array.from_image and array.to_image
+// array.from_image, array.to_image and image.from_memory
 #include <onepath/sdk/image.hpp>
 
 #include "operators/array.hpp"
@@ -92,7 +92,32 @@ struct ToImage {
   }
 };
 
+// The pixels are taken as those of a .npy file would be.
+struct ImageFromMemory : ToImage {
+  static Declaration declare() {
+    return {.name = "image.from_memory",
+            .doc = "Make a program's pixels dense, with three axes. An input step adds this step.",
+            .inputs = {{"image", image::kind}},
+            .outputs = {{"image", image::kind}}};
+  }
+
+  static void plan(const Plan& plan) {
+    const Value given = plan.input();
+    if (given.buffer_names() != std::vector<std::string>{image::pixels_buffer}) {
+      throw Error("an image must have one buffer, named 'pixels'");
+    }
+    plan.output().inherit(given);
+    ToImage::plan(plan);
+    const image::Layout layout = layout_for(plan);
+    const bool may_have_alpha = layout.channels != 1 && layout.channels != 3;
+    const bool is_usual = numeric::holds_integers(layout.dtype) && layout.channels <= 4;
+    plan.output().set_attribute(
+        "alpha", may_have_alpha && given.attribute<bool>("alpha").value_or(is_usual));
+  }
+};
+
 ONEPATH_OPERATOR(FromImage);
+ONEPATH_OPERATOR(ImageFromMemory);
 ONEPATH_OPERATOR(ToImage);
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <mutex>
 
-#include "point_io/projection/grid_axis.hpp"
+#include <onepath/sdk/grid_axis.hpp>
 #include "point_io/projection/once_per_batch.hpp"
 #include "point_io/projection/proj.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <onepath/sdk.hpp>
 
-#include "point_io/column_roles.hpp"
+#include <onepath/sdk/points.hpp>
 #include "point_io/projection/grid.hpp"
 #include "point_io/reading/bounds.hpp"
 

@@ -1,10 +1,11 @@
 #include "point_io/tables/restored_table.hpp"
 
 #include <cmath>
+#include <cstring>
 #include <onepath/sdk/points.hpp>
 
 #include "point_io/tables/dense_values.hpp"
-#include "point_io/tables/table_grid.hpp"
+#include "point_io/tables/stored_axes.hpp"
 #include "records/table.hpp"
 
 namespace onepath::points {
@@ -14,7 +15,7 @@ namespace {
 bool is_unmoved(const TableColumn& axis, const StoredAxis& exact, std::size_t rows) {
   constexpr std::size_t share = 1 << 12;
   const auto* raw = static_cast<const std::int32_t*>(axis.data);
-  const double slack = 0.6 * axis.scale;  // half a step, and the rounding of float64
+  const double slack = exact_slack * axis.scale;
   std::vector<double> spare;
   for (std::size_t first = 0; first < rows; first += share) {
     for (const double value : exact.values(first, std::min(share, rows - first), spare)) {
@@ -63,13 +64,21 @@ RestoredTable::RestoredTable(const Value& cloud, std::span<const TableColumn> co
 
 bool RestoredTable::restore_digits(TableColumn& axis, std::size_t number) {
   const Buffer exact = cloud_[exact_buffers[number]];
-  const auto grid = exact.attribute<std::vector<double>>(read_grid_attribute);
+  const auto grid = exact.attribute<std::vector<double>>(exact_grid_attribute);
   if (axis.dtype != ONEPATH_INT32 || grid != std::vector{axis.scale, axis.offset}) return false;
   StoredAxis stored{static_cast<const std::byte*>(exact.data()), exact.dtype()};
+  const std::size_t size = size_of(stored.dtype);
+  if (!exact.is_dense()) {  // a program's own array
+    codec::Bytes dense(exact.size() * size);
+    const auto stride = exact.strides()[0];
+    for (std::int64_t row = 0; row < exact.shape()[0]; ++row) {
+      std::memcpy(dense.data() + row * size, stored.data + row * stride, size);
+    }
+    stored.data = keep(std::move(dense));
+  }
   if (cloud_.has(source_rows_label) && row_count_ > 0) {
     const std::span rows(cloud_[source_rows_label].as<const std::uint32_t>(), row_count_);
     if (std::ranges::max(rows) >= exact.size()) return false;
-    const std::size_t size = size_of(stored.dtype);
     codec::Bytes gathered(row_count_ * size);
     codec::gather_strided(stored.data, size, rows, size, gathered.data());
     stored.data = keep(std::move(gathered));

@@ -7,17 +7,12 @@
 #include <string>
 #include <vector>
 
+#include <onepath/sdk/points.hpp>
 #include "files/bytes.hpp"
 #include "numeric/stored_types.hpp"
-#include "point_io/column_roles.hpp"
 
 namespace onepath::points {
 
-// The coordinates as the file has them, in its type, for the rows that `@source_rows` names.
-inline constexpr std::array<const char*, 3> exact_buffers{"@table.x", "@table.y", "@table.z"};
-
-// Of those buffers: the scale and the offset of the grid that they were rounded to.
-inline constexpr const char* read_grid_attribute = "@table.grid";
 // Of a column that a step adds: its value for the points that were set aside.
 inline constexpr const char* unplaced_attribute = "unplaced";
 inline constexpr const char* table_column_attribute = "@table.column";  // its name, as it was read

@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <onepath/sdk/point_grid.hpp>
+
 #include "files/fail.hpp"
 #include "npy/header.hpp"
 #include "ply/header.hpp"
-#include "point_io/tables/table_grid.hpp"
+#include "point_io/tables/stored_axes.hpp"
 #include "point_io/tables/table_source.hpp"
 
 namespace onepath::points {
@@ -111,12 +113,8 @@ void plan_table(const Plan& plan) {
   std::unique_ptr<TableSource> source = open_table(plan, file);
   source->file_size = file.size();
   const std::size_t rows = source->rows;
-  if (rows >= UINT32_MAX) codec::fail("a cloud is limited to 4.29 billion points");
+  plan_grid(plan, rows);
   const Output cloud = plan.output();
-  for (const char* axis : axis_names) {
-    cloud.add(axis, ONEPATH_INT32, {static_cast<std::int64_t>(rows)});
-    cloud.set_attribute(axis, "scale", 0.001);  // until the values are known
-  }
   for (const SourceColumn& column : source->columns) add_column(cloud, column, rows);
   cloud.set_attribute("format", source->format);
   cloud.set_attribute("degrees", source->degrees);
@@ -156,7 +154,10 @@ void read_table(const Run& run) {
     axes[axis] = {columns[axis].data, columns[axis].column.dtype};
   }
   const std::size_t rows = set_aside_unplaced(run, columns, axes, loaded.rows);
-  put_on_grid(run, axes, rows);
+  const auto numbers = [&](const StoredAxis& axis) {
+    return ScaledColumn(axis.data, axis.dtype, static_cast<std::int64_t>(size_of(axis.dtype)));
+  };
+  put_on_grid(run, {numbers(axes[0]), numbers(axes[1]), numbers(axes[2])}, rows);
   if (rows == source->rows) return;
   for (const std::string& name : cloud.buffer_names()) {
     cloud.trim(name, static_cast<std::int64_t>(rows));

@@ -1,6 +1,7 @@
 #include "point_io/writing/columns.hpp"
 
 #include <onepath/sdk/points.hpp>
+#include <utility>
 
 #include "point_io/las_cloud.hpp"
 

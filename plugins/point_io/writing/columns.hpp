@@ -3,7 +3,7 @@
 
 #include <onepath/sdk.hpp>
 
-#include "point_io/column_roles.hpp"
+#include <onepath/sdk/points.hpp>
 
 namespace onepath::points::writing {
 

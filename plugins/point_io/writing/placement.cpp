@@ -4,8 +4,8 @@
 
 #include <onepath/sdk/points.hpp>
 
+#include <onepath/sdk/grid_axis.hpp>
 #include "point_io/las_cloud.hpp"
-#include "point_io/projection/grid_axis.hpp"
 #include "point_io/reading/coordinates.hpp"
 #include "point_io/reading/crs_options.hpp"
 

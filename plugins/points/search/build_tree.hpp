@@ -2,6 +2,7 @@
 #pragma once
 
 #include <onepath/sdk/primitives.hpp>
+#include <onepath/sdk/sort.hpp>
 
 #include "search/coordinates.hpp"
 #include "search/hilbert.hpp"

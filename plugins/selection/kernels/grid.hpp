@@ -9,7 +9,7 @@
 
 namespace onepath::selection {
 
-inline constexpr std::array<const char*, 3> axis_names{"x", "y", "z"};
+using points::axis_names;
 
 using Vector = std::array<double, 3>;
 using GridPoint = std::array<std::int32_t, 3>;

@@ -31,8 +31,7 @@ std::optional<CoarseForm> coarse_form(const Value& cloud, const std::string& nam
   const auto has_plain = [&](const std::string& column, onepath_dtype dtype) {
     return cloud.has(column) && cloud[column].dtype() == dtype && lane_count(cloud[column]) == 1;
   };
-  const bool is_colour = name == "red" || name == "green" || name == "blue" || name == "nir";
-  if (is_colour && merged == ONEPATH_UINT16 && has_plain(name, ONEPATH_UINT8))
+  if (points::is_colour(name) && merged == ONEPATH_UINT16 && has_plain(name, ONEPATH_UINT8))
     return CoarseForm{name, 257};
   if (name == "scan_angle" && merged == ONEPATH_INT16 && !cloud.has(name) &&
       has_plain("scan_angle_rank", ONEPATH_INT8)) {

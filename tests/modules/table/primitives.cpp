@@ -1,4 +1,6 @@
 // One operator for each of reduce, scan, compact and sort, for the CPU and for CUDA.
+#include <onepath/sdk/sort.hpp>
+
 #include "table.hpp"
 
 namespace onepath::test {

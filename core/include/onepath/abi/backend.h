@@ -24,7 +24,8 @@ typedef struct onepath_transfer {
   onepath_status (*download)(onepath_stream* stream, const onepath_copy* copies, size_t count);
   /* Called from inside a kernel: waits for the work that it has queued, then copies. */
   onepath_status (*read_back)(onepath_stream* stream, const onepath_copy* copy);
-  /* For all devices of the backend. The memory has at least 2 MiB, and pages of its own. */
+  /* For all devices of the backend. The memory has at least 2 MiB, and pages of its own. Both may
+   * be NULL. */
   onepath_status (*pin)(int32_t device, void* memory, size_t bytes);
   void (*unpin)(int32_t device, void* memory);
 } onepath_transfer;
@@ -62,7 +63,9 @@ typedef struct onepath_backend {
   const onepath_transfer* transfer; /* NULL when its memory is the host's */
 
   onepath_status (*open)(int32_t* device_count);
-  void (*close)(void); /* once, after everything was released, before static destructors */
+  /* After everything was released, and before static destructors. `open` may follow. May be NULL.
+   */
+  void (*close)(void);
   /* Gives at least "name", a string. "link_gbps", a number, is the most that a copy from or to the
    * host could move, in 10^9 bytes a second. */
   onepath_status (*describe)(int32_t device, onepath_property_sink* sink, void* context);
@@ -74,7 +77,10 @@ typedef struct onepath_backend {
 
   /* Work on one stream runs in order. A failure of queued work is reported, once, by the next
    * synchronization, and the work queued in between may be skipped. A copy fails only with its
-   * whole device: every later synchronization there, of a stream or an event, reports that. */
+   * whole device: every later synchronization there, of a stream or an event, reports that.
+   *
+   * A backend whose copies and kernels have ended when they return leaves these five, and those
+   * for events, NULL. Its streams are then NULL too. */
   onepath_status (*create_stream)(int32_t device, onepath_stream** stream);
   void (*destroy_stream)(onepath_stream* stream);
   void* (*native_stream)(onepath_stream* stream);
@@ -104,6 +110,10 @@ typedef struct onepath_backend {
                             void* context, onepath_graph** graph);
   onepath_status (*replay)(onepath_stream* stream, onepath_graph* graph);
   void (*destroy_graph)(onepath_graph* graph); /* no queued work may still use it */
+
+  /* Waits for all that the process has queued on the device, on other libraries' streams too. May
+   * be NULL where there are none. */
+  onepath_status (*synchronize_device)(int32_t device);
 } onepath_backend;
 
 #endif

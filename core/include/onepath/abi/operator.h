@@ -95,6 +95,8 @@ typedef onepath_status onepath_range_sink(void* context, const onepath_range* ra
 
 typedef struct onepath_operator {
   size_t struct_size;
+  /* "FAMILY.WORD". A word, like a port's or a parameter's name, is an identifier of C. The families
+   * array, image, points and onepath, and names with no family, are kept for onepath's own. */
   const char* name;
   const char* doc; /* one line */
   int32_t role;
@@ -137,6 +139,10 @@ typedef struct onepath_operator {
    * the work of earlier steps of the same operator. Those whose results nothing else uses then
    * become its stages, and their inputs its own. May be NULL. */
   onepath_status (*absorbs)(onepath_call* call, int32_t* answer);
+
+  /* A JSON list of steps that reads no file and ends with this operator. `onepath check-plugin`
+   * runs it. May be NULL. */
+  const char* example_json;
 } onepath_operator;
 
 /* Its flavour is that of its library. Readers and writers have only a CPU kernel. A kernel may

@@ -5,7 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* A function that fails returns `host->fail(status, message)`. */
+/* A function that fails returns `host->fail(status, message)`. Take an unknown status for
+ * ONEPATH_FAILED. */
 typedef int32_t onepath_status;
 enum {
   ONEPATH_OK = 0,
@@ -76,7 +77,8 @@ typedef struct onepath_buffer {
   const int64_t* strides; /* in bytes; a new buffer is dense and row-major, as is one given NULL */
   /* In host memory for readers and writers, in the backend's memory for compute steps. NULL while
    * planning, for an input that the plan did not `read`, and for a reader's column that no step
-   * needs. */
+   * needs. A new buffer is aligned to 256 bytes; an input, which may be a view or a program's own
+   * array, only to its element. */
   void* data;
   uint64_t identity; /* equal for buffers that share their storage */
   /* NULL unless the job is tiled. Then `shape` is still that of the whole grid, but only this part

@@ -11,7 +11,7 @@
 namespace onepath::detail {
 
 // A kernel of each source file, by which its others are found.
-inline std::vector<const void*>& anchor_kernels() {
+__attribute__((visibility("hidden"))) inline std::vector<const void*>& anchor_kernels() {
   static std::vector<const void*> kernels;
   return kernels;
 }

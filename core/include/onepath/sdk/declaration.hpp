@@ -71,6 +71,7 @@ struct Declaration {
   double tolerance = 0;
   std::vector<std::string> extensions{};
   std::string default_path{};
+  std::string example_json{};
 };
 
 }  // namespace onepath

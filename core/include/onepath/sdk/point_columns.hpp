@@ -17,10 +17,17 @@ class ScaledColumn {
     with_real_type(dtype_, [](auto) {});
   }
 
+  // Numbers in the backend's memory, `stride` bytes apart.
+  ScaledColumn(const void* data, onepath_dtype dtype, std::int64_t stride)
+      : data_(static_cast<const std::byte*>(data)), stride_(stride), dtype_(dtype) {
+    with_real_type(dtype_, [](auto) {});
+  }
+
   ONEPATH_INLINE double operator[](std::size_t row) const { return raw(row) * scale_ + offset_; }
 
   ONEPATH_INLINE double raw(std::size_t row) const {
     const std::byte* at = data_ + static_cast<std::int64_t>(row) * stride_;
+    if (dtype_ == ONEPATH_FLOAT64) return load<double>(at);
     switch (dtype_) {
       case ONEPATH_INT8: return load<std::int8_t>(at);
       case ONEPATH_INT16: return load<std::int16_t>(at);
@@ -30,8 +37,7 @@ class ScaledColumn {
       case ONEPATH_UINT16: return load<std::uint16_t>(at);
       case ONEPATH_UINT32: return load<std::uint32_t>(at);
       case ONEPATH_UINT64: return load<std::uint64_t>(at);
-      case ONEPATH_FLOAT32: return load<float>(at);
-      default: return load<double>(at);
+      default: return load<float>(at);
     }
   }
 
@@ -43,8 +49,8 @@ class ScaledColumn {
 
   const std::byte* data_;
   std::int64_t stride_;
-  double scale_;
-  double offset_;
+  double scale_ = 1;
+  double offset_ = 0;
   onepath_dtype dtype_;
 };
 

@@ -1,7 +1,8 @@
 // The `points` kind: a table with one row for each point.
 //
 // Each buffer is a column, except those whose name starts with '@'. The columns x, y and z are
-// always there. A column's value is raw * scale + offset, by its attributes of those names.
+// always there, as int32. A column's value is raw * scale + offset, by its attributes of those
+// names.
 //
 // The labels below have a row for each point too. Any other buffer whose name starts with '@'
 // belongs to a file format, and keeps the rows that it was read with.
@@ -21,7 +22,9 @@
 #include <onepath/sdk/value.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
+#include <string_view>
 
 namespace onepath::points {
 
@@ -34,10 +37,37 @@ inline constexpr const char* borrowed_label = "@borrowed";
 // int64, one or more for each point: the numbers that name the part that it is written to.
 inline constexpr const char* part_label = "@part";
 
+inline constexpr std::array<const char*, 3> axis_names{"x", "y", "z"};
+
+// The coordinates before they were put on a grid, if they were, for the rows that the source rows
+// name. Their attribute holds that grid's scale and offset.
+inline constexpr std::array<const char*, 3> exact_buffers{"@exact.x", "@exact.y", "@exact.z"};
+inline constexpr const char* exact_grid_attribute = "@exact.grid";
+// A point that lies more steps than this from its exact place has been moved.
+inline constexpr double exact_slack = 0.6;
+
+inline std::optional<std::size_t> axis_named(std::string_view name) {
+  const auto* found = std::find(axis_names.begin(), axis_names.end(), name);
+  if (found == axis_names.end()) return std::nullopt;
+  return found - axis_names.begin();
+}
+
+inline bool is_colour(std::string_view name) {
+  return name == "red" || name == "green" || name == "blue" || name == "nir";
+}
+
 inline std::size_t count(const Value& cloud) { return cloud["x"].size(); }
 inline double scale(const Buffer& column) { return column.attribute<double>("scale").value_or(1); }
 inline double offset(const Buffer& column) {
   return column.attribute<double>("offset").value_or(0);
+}
+
+// Whether the axis is still on the grid that its exact coordinates were rounded to.
+inline bool is_on_exact_grid(const Value& cloud, std::size_t axis) {
+  if (!cloud.has(exact_buffers.at(axis))) return false;
+  const Buffer column = cloud[axis_names[axis]];
+  return cloud[exact_buffers[axis]].attribute<std::vector<double>>(exact_grid_attribute) ==
+         std::vector{scale(column), offset(column)};
 }
 
 inline std::vector<std::string> column_names(const Value& cloud) {

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <onepath/sdk/for_each.hpp>
-#include <onepath/sdk/sort.hpp>
 
 #include <functional>
 

@@ -23,7 +23,8 @@ class PointerList {
   std::vector<const Entry*> pointers_{nullptr};
 };
 
-class ModuleTables {
+// Hidden whatever the compiler is told, or the loader would give all plugins the same one.
+class __attribute__((visibility("hidden"))) ModuleTables {
  public:
   using Declare = Declaration (*)();
 
@@ -116,6 +117,7 @@ class ModuleTables {
     op.tolerance = declared.tolerance;
     op.extensions = strings(declared.extensions);
     op.default_path = or_null(declared.default_path);
+    op.example_json = or_null(declared.example_json);
     operators_.add(op);
     if (pending.kernel.run != nullptr) add_kernel(op.name, pending.kernel);
   }
@@ -162,7 +164,9 @@ bool register_operator() {
   if constexpr (requires { Operator::check; }) functions.check = enter<Call, Operator::check>;
   if constexpr (requires { Operator::recognizes; }) {
     functions.recognizes = [](const std::uint8_t* head, std::size_t size) noexcept -> std::int32_t {
-      return Operator::recognizes(std::as_bytes(std::span(head, size)));
+      bool answer = false;
+      guarded([&] { answer = Operator::recognizes(std::as_bytes(std::span(head, size))); });
+      return answer;
     };
   }
   if constexpr (requires { Operator::reach; }) {

@@ -20,7 +20,7 @@ class Error : public std::runtime_error {
 };
 
 // The host's table. Each library has its own copy of this pointer, which its entry point sets.
-inline const onepath_host* host = nullptr;
+__attribute__((visibility("hidden"))) inline const onepath_host* host = nullptr;
 
 inline void check(onepath_status status) {
   if (status != ONEPATH_OK) throw Error(host->last_error(), status);

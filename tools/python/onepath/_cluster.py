@@ -1,0 +1,167 @@
+"""Hands a batch's jobs to the workers of a Dask scheduler, a few at a time."""
+
+import collections
+import contextlib
+import json
+import queue
+import time
+import uuid
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from onepath import _native
+from onepath._errors import Error, UnavailableError
+from onepath._listener import Listener
+
+try:
+    import distributed
+
+    from onepath._worker import Order, Outcome, end_batch, run_jobs
+except ImportError as error:
+    raise UnavailableError(f"a scheduler needs Dask; install onepath[dask] ({error})") from None
+
+_TASKS_A_WORKER = 2  # one runs while the other is on its way
+_SECONDS_A_TASK = 2.0  # long beside Dask's cost, and short beside a batch
+_SECONDS_A_LOOK = 1.0  # for workers that have come or gone
+
+
+@dataclass
+class _Task:
+    inputs: list[str]
+    failures: int = 0
+    worker: str | None = None
+
+
+class _Dealer:
+    """A worker runs several jobs of a task side by side, within its memory. Dask would start a task
+    on each of its threads, so only a few are submitted at a time."""
+
+    def __init__(
+        self, client: Any, batch: _native.Batch, report: _native.ClusterReport, listener: Listener
+    ) -> None:
+        self._client, self._report, self._listener = client, report, listener
+        self._order = Order(uuid.uuid4().hex, _native.version, *batch.elsewhere())
+        self._retries = batch.retries()
+        self._waiting = collections.deque(batch.inputs_to_run())
+        self._again: collections.deque[_Task] = collections.deque()
+        self._running: dict[Any, _Task] = {}
+        self._ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._workers: list[str] = []
+        self._looked = -_SECONDS_A_LOOK
+        self._jobs_a_task = 1
+        self._has_warned = False
+
+    def run(self) -> None:
+        try:
+            while self._waiting or self._again or self._running:
+                self._look_for_workers()
+                self._submit()
+                with contextlib.suppress(queue.Empty):
+                    self._collect(self._ended.get(timeout=_SECONDS_A_LOOK))
+        finally:
+            with contextlib.suppress(Exception):  # the scheduler may be what has failed
+                if self._running:
+                    self._client.cancel(list(self._running))
+                self._client.run(end_batch, self._order.token, on_error="ignore")
+
+    def _look_for_workers(self) -> None:
+        if time.monotonic() - self._looked < _SECONDS_A_LOOK:
+            return
+        if self._client.status != "running":
+            raise UnavailableError("the connection to the scheduler is lost")
+        self._workers, self._looked = list(self._client.nthreads()), time.monotonic()
+        if not self._workers and not self._has_warned:
+            self._has_warned = True
+            self._listener.warn("the scheduler has no workers; waiting for some")
+
+    def _next_task(self) -> _Task:
+        if self._again:
+            return self._again.popleft()
+        fair_share = len(self._waiting) // (2 * _TASKS_A_WORKER * len(self._workers))
+        count = max(1, min(self._jobs_a_task, fair_share))
+        return _Task([self._waiting.popleft() for _ in range(count)])
+
+    def _submit(self) -> None:
+        loads = collections.Counter(task.worker for task in self._running.values())
+        while self._workers and (self._waiting or self._again):
+            worker = min(self._workers, key=loads.__getitem__)
+            if loads[worker] >= _TASKS_A_WORKER:
+                return
+            loads[worker] += 1
+            task = self._next_task()
+            task.worker = worker
+            future = self._client.submit(
+                run_jobs,
+                self._order,
+                tuple(task.inputs),
+                key=f"onepath-{uuid.uuid4().hex}",
+                workers=[worker],
+                allow_other_workers=True,
+            )
+            self._running[future] = task
+            future.add_done_callback(self._ended.put)
+
+    def _collect(self, future: Any) -> None:
+        task = self._running[future]
+        try:
+            outcome: Outcome = future.result()
+        except distributed.KilledWorker:
+            self._try_again(task, "each worker that ran it died")
+        except Error as error:
+            self._try_again(task, str(error))
+        else:
+            self._note(outcome)
+        del self._running[future]
+
+    def _note(self, outcome: Outcome) -> None:
+        self._report.add(outcome.report, outcome.worker)
+        report = json.loads(outcome.report)
+        rate = len(report["jobs"]) / max(report["wall_ms"] / 1000, 1e-3)
+        self._jobs_a_task = max(1, min(int(rate * _SECONDS_A_TASK), 8 * self._jobs_a_task))
+        for message in outcome.warnings:
+            self._listener.warn(message)
+        for job in report["jobs"]:
+            self._listener.on_job(json.dumps(job | {"worker": outcome.worker}))
+
+    def _try_again(self, task: _Task, cause: str) -> None:
+        """Each job goes alone, so that one does not take the others down."""
+        self._looked = -_SECONDS_A_LOOK
+        if len(task.inputs) > 1:
+            self._again += (_Task([one]) for one in task.inputs)
+        elif task.failures < self._retries:
+            self._again.append(_Task(task.inputs, task.failures + 1))
+        else:
+            self._listener.on_job(self._report.add_failure(task.inputs[0], cause))
+
+    def unfinished(self) -> list[str]:
+        tasks = (*self._running.values(), *self._again)
+        return [*(one for task in tasks for one in task.inputs), *self._waiting]
+
+
+@contextlib.contextmanager
+def _connection(scheduler: Any) -> Iterator[Any]:
+    if isinstance(scheduler, distributed.Client):
+        yield scheduler
+        return
+    try:
+        client = distributed.Client(scheduler, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise UnavailableError(f"the scheduler {scheduler} cannot be reached: {error}") from None
+    with client:
+        yield client
+
+
+def run_on_cluster(batch: _native.Batch, scheduler: Any, listener: Listener) -> str:
+    """Gives the report, which is also stored if the run is cut short."""
+    report = _native.ClusterReport(batch)
+    with _connection(scheduler) as client:
+        dealer = _Dealer(client, batch, report, listener)
+        try:
+            dealer.run()
+        except BaseException:
+            for job_input in dealer.unfinished():
+                report.add_failure(job_input, "interrupted")
+            report.finish(True, listener)
+            raise
+    return report.finish(False, listener)
