@@ -18,15 +18,16 @@ function(onepath_ship target folder)
   # CMake would otherwise pad the build's search path with empty entries, which mean the working folder.
   set_target_properties(${target} PROPERTIES
     INSTALL_RPATH "$ORIGIN/${libraries}" BUILD_WITH_INSTALL_RPATH ON)
-  set(options "")
+  set(place DESTINATION "${folder}" COMPONENT ${component})
   if(component STREQUAL tests)
-    set(options EXCLUDE_FROM_ALL)
-  elseif(SKBUILD AND target STREQUAL onepath_library)
-    set(options NAMELINK_SKIP) # a wheel holds no links
+    list(APPEND place EXCLUDE_FROM_ALL)
+  endif()
+  set(no_link "")
+  if(SKBUILD)
+    set(no_link NAMELINK_SKIP) # a wheel can hold none
   endif()
   install(TARGETS ${target} RUNTIME_DEPENDENCY_SET needs_of_${component}
-    RUNTIME DESTINATION "${folder}" COMPONENT ${component} ${options}
-    LIBRARY DESTINATION "${folder}" COMPONENT ${component} ${options})
+    RUNTIME ${place} LIBRARY ${place} ${no_link})
   set_property(GLOBAL APPEND PROPERTY ONEPATH_SHIPPED ${target})
 endfunction()
 

@@ -219,7 +219,7 @@ std::vector<Job> make_jobs(const Registry& registry, const Pipeline& pipeline,
 
   Roster& roster = *all[0].roster;
   roster.may_replace_outputs = request.if_exists != IfExists::refuse;
-  const std::vector<std::size_t> readers = pipeline.steps_of(Role::reader);
+  const std::vector<std::size_t>& readers = pipeline.steps_of(Role::reader);
   const auto steps_read = static_cast<std::ptrdiff_t>(readers.empty() ? 0 : readers.back() + 1);
   PartFinder parts;
   std::vector<Job> mine;

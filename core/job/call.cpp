@@ -58,7 +58,11 @@ Call::Call(const JobContext& context, std::size_t index, Values input_values, co
   index_ = index;
   window_ = terms.window;
   inputs_ = std::move(input_values);
-  for (const auto& value : inputs_) handles_.push_back(value.get());
+  handles_.reserve(inputs_.size() + step_.op->outputs.size());
+  for (const auto& value : inputs_) {
+    handles_.push_back(value.get());
+    revisions_.push_back(value->revision);
+  }
   for (const Port& port : step_.op->outputs) {
     handles_.push_back(planned_->outputs.emplace_back(std::make_shared<Value>()).get());
     handles_.back()->kind = port.kind.empty() ? inputs_[0]->kind : port.kind;
@@ -80,6 +84,10 @@ Call::Call(const JobContext& context, std::size_t index, Values input_values, co
   invoke([this] { return step_.op->table().plan(this); });
   drop_replaced();
   if (terms.needed) settle_fillings(*terms.needed);
+}
+
+bool Call::is_fresh_for(std::size_t input, const Value& value) const {
+  return inputs_[input].get() == &value && revisions_[input] == value.revision;
 }
 
 void Call::drop_replaced() {
@@ -237,6 +245,7 @@ Value& Call::editable(onepath_value* output) {
   if (workspace_ != nullptr && step_.role() == Role::compute && !step_.op->dynamic_outputs) {
     throw Error("a kernel that changes an output's description must declare dynamic outputs");
   }
+  if (workspace_ != nullptr) ++output->revision;
   return *output;
 }
 

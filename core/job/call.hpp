@@ -66,6 +66,10 @@ class Call : public onepath_call {
   std::size_t index() const { return index_; }
   const std::shared_ptr<Planned>& planned() const { return planned_; }
 
+  // Whether it was planned from that value, as it is now.
+  bool is_fresh_for(std::size_t input, const Value& value) const;
+  bool is_bound() const { return workspace_ != nullptr; }
+
   void prepare(const std::string& flavour);  // throws unless its kernel can run there
   onepath_region source_region(std::size_t input, onepath_region region);
 
@@ -125,6 +129,7 @@ class Call : public onepath_call {
   const JobContext* context_ = nullptr;  // null while only parameters are checked
   std::size_t index_ = 0;
   Values inputs_;
+  std::vector<std::uint64_t> revisions_;  // of those, when it was planned
   std::optional<onepath_region> window_;
   const std::shared_ptr<Planned> planned_ = std::make_shared<Planned>();
   std::vector<onepath_value*> handles_;  // of the inputs, then the outputs

@@ -11,7 +11,9 @@ namespace onepath::core {
 
 void Executor::run(const Path& proposed, const std::function<void(const Path&)>& on_path) {
   read();
-  start_over();
+  for (std::size_t step = 0; step < context_.pipeline.steps.size(); ++step) {
+    if (context_.pipeline.steps[step].role() != Role::reader) plan_.refresh(step);
+  }
   path_ = confirm_path(plan_, proposed);
   while (true) {
     try {

@@ -83,8 +83,10 @@ void* attachment(const Value* value, const char* name) {
 
 void inherit(onepath_call* call, Value* output, const Value* input) {
   std::string kind = own(call).editable(output).kind;
+  const std::uint64_t revision = output->revision;
   *output = *input;
   output->kind = std::move(kind);
+  output->revision = revision;
 }
 
 void add_buffer(onepath_call* call, Value* output, const char* name, onepath_dtype dtype,

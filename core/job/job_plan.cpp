@@ -47,6 +47,21 @@ Call& JobPlan::plan_again(std::size_t step) {
   return *calls_[step];
 }
 
+Call& JobPlan::refresh(std::size_t step) {
+  const std::vector<Source>& sources = pipeline().steps[step].inputs;
+  bool is_fresh = calls_[step] != nullptr && !calls_[step]->is_bound();
+  for (std::size_t i = 0; is_fresh && i < sources.size(); ++i) {
+    is_fresh =
+        calls_[step]->is_fresh_for(i, *planned_[sources[i].step]->outputs[sources[i].output]);
+  }
+  return is_fresh ? *calls_[step] : plan_again(step);
+}
+
+void JobPlan::set_window(std::size_t step, const onepath_region& window) {
+  terms_[step].window = window;
+  calls_[step].reset();
+}
+
 void JobPlan::plan_again(Role role) {
   for (const std::size_t step : pipeline().steps_of(role)) plan_again(step);
 }

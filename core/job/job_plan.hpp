@@ -22,9 +22,11 @@ class JobPlan {
   // Plan again, from the outputs that the earlier steps have now.
   Call& plan_again(std::size_t step);
   void plan_again(Role role);
+  // The same, unless the step has not run and its inputs are as they were.
+  Call& refresh(std::size_t step);
 
   // From now on, the step is planned for only that part of what it adds.
-  void set_window(std::size_t step, const onepath_region& window) { terms_[step].window = window; }
+  void set_window(std::size_t step, const onepath_region& window);
 
   // Takes a step's outputs from elsewhere, or drops them.
   void replace(std::size_t step, std::shared_ptr<const Planned> planned);

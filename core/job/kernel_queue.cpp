@@ -92,13 +92,13 @@ void KernelQueue::queue() {
   if (turn) turn->end();
 }
 
-// Each step is planned anew, since the one before may have settled a size.
+// A step may need a new plan, since the one before may have settled a size.
 void KernelQueue::queue_step_by_step() {
   Wanted wanted;
   want_arenas(wanted);
   std::vector<Placed> arenas = allocate(wanted, true);
   for (const std::size_t step : computes_) {
-    for (const Share& share : shares_) share.plan.plan_again(step);
+    for (const Share& share : shares_) share.plan.refresh(step);
     wanted.clear();
     want_results(wanted, step);
     allocate(wanted, true);

@@ -156,7 +156,7 @@ Share Share::of_job(JobPlan& plan, Workspace& workspace, const Pass& pass) {
   const auto downloads = [&plan, &workspace, &pass] {
     StorageList missing;
     for (const std::size_t writer : pass.writers) {
-      const Call& call = plan.plan_again(writer);
+      const Call& call = plan.refresh(writer);
       if (call.step().op->is_in_memory && plan.context().job.handover->stays_on_device) {
         keep_on_device(*call.planned(), workspace);
         continue;

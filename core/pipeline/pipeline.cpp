@@ -155,6 +155,9 @@ struct Pipeline::Recipe {
     }
     fuse_steps(pipeline);
     mark_spent(pipeline);
+    for (std::size_t step = 0; step < pipeline.steps.size(); ++step) {
+      pipeline.by_role.at(static_cast<std::size_t>(pipeline.steps[step].role())).push_back(step);
+    }
     return pipeline;
   }
 
@@ -241,14 +244,6 @@ std::uint64_t Pipeline::seed_of(const Step& step, const std::string& relative_pa
 
 Json Pipeline::values_of(const Step& step) const {
   return step.values ? joined(*params, *step.values) : *params;
-}
-
-std::vector<std::size_t> Pipeline::steps_of(Role role) const {
-  std::vector<std::size_t> found;
-  for (std::size_t step = 0; step < steps.size(); ++step) {
-    if (steps[step].role() == role) found.push_back(step);
-  }
-  return found;
 }
 
 const Step* Pipeline::step_with_user_code() const {

@@ -2,6 +2,7 @@
 // depends on swept or random names stands in it once for each of their values.
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <vector>
@@ -84,7 +85,9 @@ struct Pipeline {
   const Json& written_steps() const;
   std::uint64_t seed_of(const Step& step, const std::string& relative_path) const;
   Json values_of(const Step& step) const;  // `params`, and the step's own
-  std::vector<std::size_t> steps_of(Role role) const;
+  const std::vector<std::size_t>& steps_of(Role role) const {
+    return by_role.at(static_cast<std::size_t>(role));
+  }
   const Step* step_with_user_code() const;  // the first, or null
 
   struct Recipe;
@@ -93,6 +96,7 @@ struct Pipeline {
   std::shared_ptr<const Json> params;
   std::vector<Step> steps;
   std::vector<Pass> passes;
+  std::array<std::vector<std::size_t>, 3> by_role{};
   bool has_job_input = false;
   ProfileSettings profile{};
   std::shared_ptr<const Recipe> recipe;

@@ -6,6 +6,7 @@
 namespace onepath::core {
 
 void Activity::add(Lane lane, double start_ms, double end_ms, double amount) {
+  lanes_.resize(lane_count);
   start_ms = std::max(start_ms, 0.0);
   end_ms = std::max(end_ms, start_ms);
   while (start_ms >= bin_ms_ * most_bins || end_ms > bin_ms_ * most_bins) widen();
@@ -32,6 +33,7 @@ void Activity::widen() {
 }
 
 std::vector<double> Activity::bins(Lane lane) const {
+  if (lanes_.empty()) return {};
   return {lanes_[lane].begin(), lanes_[lane].begin() + used_};
 }
 

@@ -27,7 +27,7 @@ class Activity {
 
   double bin_ms_ = 1.0 / 64;  // always a power of two, so that the bins of two runs nest
   std::size_t used_ = 0;
-  std::array<std::array<double, most_bins>, lane_count> lanes_{};
+  std::vector<std::array<double, most_bins>> lanes_;  // none until something is added
 };
 
 }  // namespace onepath::core

@@ -93,6 +93,7 @@ struct onepath_value {
   std::vector<Buffer> buffers;
   onepath::core::Attributes attributes;
   std::map<std::string, onepath::core::Attachment, std::less<>> attachments;
+  std::uint64_t revision = 0;  // rises when a kernel changes any of those
 };
 
 namespace onepath::core {

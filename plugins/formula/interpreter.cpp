@@ -162,13 +162,14 @@ class Interpreter {
   }
 
   void fill_constants(std::vector<Slot>& slots, std::vector<const void*>& registers) const {
+    const std::size_t used = std::min(block_elements, program_.size() + loop_granule);
     for (Register id = 0; id < steps_.size(); ++id) {
       const Instruction& instruction = program_.instructions[id];
       if (instruction.op != Op::constant) continue;
       std::byte* block = slots[steps_[id].slot].bytes;
       const std::size_t size = size_of(instruction.type);
       std::memcpy(block, &instruction.detail, size);
-      for (std::size_t filled = size; filled < size * block_elements; filled *= 2) {
+      for (std::size_t filled = size; filled < size * used; filled *= 2) {
         std::memcpy(block + filled, block, filled);
       }
       registers[id] = block;

@@ -33,6 +33,8 @@ if(ONEPATH_CUDA)
   onepath_ship(nvtx_tool ${folder} tests)
 endif()
 
+add_test_module(flawed flawed CPU_SOURCES flawed.cpp)
+
 foreach(fault no_entry refusing newer_abi duplicate bad_declaration)
   string(TOUPPER ${fault} macro)
   add_test_module(${fault} broken CPU_SOURCES broken.c)

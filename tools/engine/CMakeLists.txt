@@ -8,5 +8,5 @@ add_library(onepath_engine STATIC
   memory_pipeline.cpp
   relay.cpp)
 target_link_libraries(onepath_engine PUBLIC onepath_frontend)
-target_compile_options(onepath_engine PRIVATE -O1)
+target_compile_options(onepath_engine PRIVATE -O2)
 onepath_unify_sources(onepath_engine)

@@ -19,6 +19,7 @@ from onepath_bench.suites import (
     arrays,
     auto,
     batch,
+    cluster,
     cpu,
     cuda,
     files,
@@ -30,6 +31,7 @@ from onepath_bench.suites import (
     image_files,
     nsight,
     profiler,
+    python,
     survey,
 )
 
@@ -48,6 +50,8 @@ SUITES = {
     "image_chain": image_chain,
     "formulas": formulas,
     "arrays": arrays,
+    "python": python,
+    "cluster": cluster,
     "profiler": profiler,
     "nsight": nsight,
 }

@@ -30,6 +30,26 @@ inline Box bounding_box(const Run& run, Coordinates cloud) {
       [] ONEPATH_SHARED(const Box& a, const Box& b) { return a.joined(b); }));
 }
 
+// The host fills it once, since that takes longer than a small cloud's search.
+inline const std::uint16_t* curve_table([[maybe_unused]] const Run& run) {
+#ifdef __CUDACC__
+  auto* table = run.scratch<std::uint16_t>(HilbertCurve::table_size);
+  for_each(run, HilbertCurve::table_size, [=] ONEPATH_SHARED(std::size_t index) {
+    table[index] = HilbertCurve::table_entry(static_cast<unsigned>(index));
+  });
+  return table;
+#else
+  static const auto table = [] {
+    std::array<std::uint16_t, HilbertCurve::table_size> entries{};
+    for (unsigned index = 0; index < entries.size(); ++index) {
+      entries[index] = HilbertCurve::table_entry(index);
+    }
+    return entries;
+  }();
+  return table.data();
+#endif
+}
+
 // Sorts `rows` along the curve, at the grid's full resolution: however far a stray point lies, the
 // rest stay apart. A position of several words takes one stable sort for each, the lowest first.
 inline void sort_along_curve(const Run& run, Coordinates cloud, Metric metric, std::uint64_t* keys,
@@ -37,10 +57,7 @@ inline void sort_along_curve(const Run& run, Coordinates cloud, Metric metric, s
   const Cells cells(bounding_box(run, cloud), metric);
   const int digits = cells.digits;
 
-  auto* table = run.scratch<std::uint16_t>(HilbertCurve::table_size);
-  for_each(run, HilbertCurve::table_size, [=] ONEPATH_SHARED(std::size_t index) {
-    table[index] = HilbertCurve::table_entry(static_cast<unsigned>(index));
-  });
+  const std::uint16_t* table = curve_table(run);
   std::uint64_t* spare_keys = keys + cloud.count;
   for (int first = 0; first < digits; first += HilbertCurve::digits_per_word) {
     std::uint32_t* order = rows;

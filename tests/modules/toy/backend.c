@@ -33,8 +33,6 @@ static onepath_status open_device(int32_t* device_count) {
   return getenv("TOY_UNPLUGGED") ? host->fail(ONEPATH_UNAVAILABLE, "it is unplugged") : ONEPATH_OK;
 }
 
-static void close_device(void) {}
-
 static onepath_status describe(int32_t device, onepath_property_sink* sink, void* context) {
   const char* name = "Toy";
   const onepath_datum datum = {ONEPATH_DATUM_STRING, 0, 1, &name};
@@ -116,7 +114,6 @@ static const onepath_backend backend = {.struct_size = sizeof backend,
                                         .startup_seconds = 1,
                                         .transfer = &transfer,
                                         .open = open_device,
-                                        .close = close_device,
                                         .describe = describe,
                                         .free_memory = free_memory,
                                         .allocate = allocate,

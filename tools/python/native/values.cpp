@@ -87,7 +87,7 @@ std::pair<nb::object, std::vector<int>> array_of(const core::Value& value, const
   }
   if (buffer.storage->resident.backend != nullptr)
     return {exported<nb::array_api>(buffer), flipped};
-  const bool is_fixed = buffer.storage->is_read_only || name.starts_with('@');
+  const bool is_fixed = buffer.storage->is_read_only;
   return {is_fixed ? exported<nb::numpy, nb::ro>(buffer) : exported<nb::numpy>(buffer), flipped};
 }
 
@@ -157,7 +157,9 @@ core::Value hidden_part(const core::Value& value) {
 std::vector<std::string> names_in(const core::Value& value) {
   std::vector<std::string> names;
   names.reserve(value.buffers.size());
-  for (const core::Buffer& buffer : value.buffers) names.push_back(buffer.name);
+  for (const core::Buffer& buffer : value.buffers) {
+    if (!buffer.name.starts_with('@')) names.push_back(buffer.name);
+  }
   return names;
 }
 

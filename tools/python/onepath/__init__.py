@@ -53,4 +53,7 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     """`expr`, `kernel`, and the families of other plugins."""
-    return family_or_operator(name)
+    found = family_or_operator(name)
+    if name in ("expr", "kernel"):
+        globals()[name] = found
+    return found

@@ -33,9 +33,14 @@ class Conversion(Exchange):
         self._image_rank: int | None = None  # 0: it was an Image
 
     def to_native(self, given: Any, kind: str) -> _native.Value:
+        if isinstance(given, str):
+            raise UsageError(f"an input must be an array, not the string {given!r}")
         if isinstance(given, Value):
             return self._from_value(given)
         value = _native.Value(kind)
+        if kind == "array" and type(given) is np.ndarray and not given.dtype.names:
+            self.give(value, "data", given)  # the usual case, without the questions below
+            return value
         if type(given) is not np.ndarray and not hasattr(given, "__dlpack__"):
             if isinstance(given, Mapping) or (kind == "points" and hasattr(given, "columns")):
                 for name in given:
@@ -104,18 +109,18 @@ class Conversion(Exchange):
         return value
 
     def to_python(self, value: _native.Value, run: _native.Run) -> Any:
-        names = [name for name in value.names() if name[0] != "@"]
-        if value.kind == "array":
+        names, kind = value.names(), value.kind
+        if kind == "array":
             if len(names) == 1:
                 return self.take(value, names[0])
             if "sparse" in value.attributes(None):
                 return self._to_sparse(value)
             return self._to_value(Value("array"), value, names, run) if names else None
-        if value.kind == "image" and self._image_rank:
+        if kind == "image" and self._image_rank:
             pixels = self.take(value, "pixels")
             return pixels[..., 0] if self._image_rank == 2 and pixels.shape[2] == 1 else pixels
-        made = {"points": Points, "image": Image}.get(value.kind)
-        return self._to_value(made() if made else Value(value.kind), value, names, run)
+        made = {"points": Points, "image": Image}.get(kind)
+        return self._to_value(made() if made else Value(kind), value, names, run)
 
     def _to_value(
         self, made: Value, value: _native.Value, names: list[str], run: _native.Run

@@ -1,5 +1,6 @@
 """An operator's declaration, as the arguments of a function."""
 
+import difflib
 import inspect
 import keyword
 import textwrap
@@ -8,6 +9,11 @@ from typing import Any
 
 def python_name(name: str) -> str:
     return name + "_" if keyword.iskeyword(name) else name
+
+
+def suggestion(name: str, known: list[str]) -> str:
+    nearest = difflib.get_close_matches(name, known, 1)
+    return f"; did you mean '{nearest[0]}'?" if nearest else ""
 
 
 class Declaration:
@@ -34,6 +40,28 @@ class Declaration:
         required = [name for name, param in self.params.items() if param["required"]]
         self.leading = [] if self.is_variadic else required
         self.takes_named_inputs = bool(self.inputs) and self.inputs[-1]["repeated"]
+
+    def arrange(
+        self, placed: int, named: tuple[str, ...]
+    ) -> tuple[int, tuple[str, ...], tuple[str, ...]]:
+        """For a call with that many arguments by place, and those by name: how many of the first
+        are inputs, which of the second are, and the parameter that each other one is."""
+        count = placed if self.is_variadic else min(placed, len(self.inputs))
+        has_extra_inputs = count > len(self.inputs) and not self.takes_named_inputs
+        if has_extra_inputs or placed - count > len(self.leading):
+            raise TypeError(f"{self.name}{self.signature()} was given too many arguments")
+        inputs = tuple(name for name in named if name not in self.params)
+        if inputs and not self.takes_named_inputs:
+            hint = suggestion(inputs[0], list(self.params))
+            raise TypeError(f"{self.name} has no parameter '{inputs[0]}'{hint}")
+        for port in self.inputs[count + len(inputs) :]:
+            if not port["optional"]:
+                raise TypeError(f"{self.name} lacks its input '{port['name']}'")
+        params = [*self.leading[: placed - count], *(name for name in named if name in self.params)]
+        for name in params:
+            if params.count(name) > 1:
+                raise TypeError(f"{self.name} was given '{name}' twice")
+        return count, inputs, tuple(self.params[name]["name"] for name in params)
 
     def input_names(self) -> list[str]:
         names = (python_name(port["name"]) for port in self.inputs)

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from onepath._declaration import python_name
-from onepath._operator import Operator, operator, operators, suggestion
+from onepath._declaration import python_name, suggestion
+from onepath._operator import Operator, operator, operators
 
 
 class Family:
@@ -32,8 +32,6 @@ class Family:
 
 
 def family_or_operator(name: str) -> Family | Operator:
-    if name in ("expr", "kernel"):
-        return operator(name)
     known = {} if name.startswith("_") else operators()
     if name in known:
         return operator(name)

@@ -1,7 +1,6 @@
 """Any operator as a function."""
 
 import collections
-import difflib
 import functools
 import json
 import os
@@ -9,11 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from onepath._conversion import kind_of
-from onepath._declaration import Declaration, python_name
+from onepath._declaration import Declaration, python_name, suggestion
 from onepath._errors import UsageError
 from onepath._options import context, current_options
 from onepath._pipeline import run_in_memory
 from onepath._words import to_json
+
+_SIMPLE_TYPES = frozenset((bool, int, float, str))
 
 
 @functools.cache
@@ -41,16 +42,23 @@ def operator(name: str) -> "Operator":
     return _operator(name, current_options().plugin_folders)
 
 
-def suggestion(name: str, known: list[str]) -> str:
-    nearest = difflib.get_close_matches(name, known, 1)
-    return f"; did you mean '{nearest[0]}'?" if nearest else ""
-
-
 def _literal(value: Any) -> Any:
     """In a pipeline, "$name" would stand for a value."""
     if isinstance(value, str):
         return "$" + value if value.startswith("$") else value
     return [_literal(item) for item in value] if isinstance(value, list) else value
+
+
+@functools.lru_cache(256, typed=True)
+def _simple_json(**params: str | float) -> str:
+    return to_json(params)
+
+
+def _params_json(params: dict[str, Any]) -> str:
+    """Encoding takes a tenth of a small call's time."""
+    if _SIMPLE_TYPES.issuperset(map(type, params.values())):
+        return _simple_json(**params)
+    return to_json(params)
 
 
 class Operator:
@@ -61,6 +69,9 @@ class Operator:
         self.__name__ = self.__qualname__ = declared.name
         self.__doc__ = declared.doc()
         self.__signature__ = declared.signature()
+        self._arrangement = functools.lru_cache(128)(declared.arrange)
+        kinds = tuple(port["kind"] for port in declared.inputs)
+        self._kinds = kinds if all(kinds) and not declared.is_variadic else ()  # if they are fixed
         self._text = functools.lru_cache(128)(self._make_text)
         fields = [python_name(port["name"]) for port in declared.outputs]
         self._outputs: Any = collections.namedtuple("Outputs", fields, rename=True)  # type: ignore[misc]
@@ -73,18 +84,19 @@ class Operator:
 
     def __call__(self, /, *arguments: Any, **named: Any) -> Any:
         declared = self._declared
-        inputs, names, params = self._sort(arguments, named)
+        count, names, keys = self._arrangement(len(arguments), tuple(named))
+        inputs = [*arguments[:count], *map(named.pop, names)] if names else arguments[:count]
+        while declared.is_variadic and inputs and inputs[-1] is None:
+            inputs = inputs[:-1]
+        values = zip(keys, (*arguments[count:], *named.values()), strict=True) if keys else ()
+        params = {key: value for key, value in values if value is not None}
         words = current_options().words
         if declared.has_file:
             words += self._words_for_file(params)
-        ports = declared.inputs
-        kinds = tuple(
-            ports[min(place, len(ports) - 1)]["kind"] or kind_of(given)
-            for place, given in enumerate(inputs)
-        )
-        text = self._text(kinds, names, to_json(params) if params else "{}")
+        kinds = self._kinds or tuple(map(self._kind_at, range(len(inputs)), inputs))
+        text = self._text(kinds, names, _params_json(params))
         try:
-            outputs, run = run_in_memory(words, text, "", list(zip(inputs, kinds, strict=True)))
+            outputs, run = run_in_memory(words, text, "", inputs, kinds)
         except UsageError as error:
             # The caller wrote no JSON, so a place in it would mean nothing.
             if str(error).startswith("/steps/"):
@@ -94,35 +106,9 @@ class Operator:
             return [Path(file) for file in run.files()]
         return outputs[0] if len(outputs) == 1 else self._outputs(*outputs)
 
-    def _sort(
-        self, arguments: tuple[Any, ...], named: dict[str, Any]
-    ) -> tuple[list[Any], tuple[str, ...], dict[str, Any]]:
-        """The inputs, the names of the last of them, and the parameters."""
-        declared = self._declared
-        count = len(arguments) if declared.is_variadic else len(declared.inputs)
-        inputs, rest = list(arguments[:count]), arguments[count:]
-        while declared.is_variadic and inputs and inputs[-1] is None:
-            inputs.pop()
-        is_too_many = len(inputs) > len(declared.inputs) and not declared.takes_named_inputs
-        if is_too_many or len(rest) > len(declared.leading):
-            raise TypeError(f"{self.__name__}{self.__signature__} was given too many arguments")
-        params, names = {}, []
-        for name, value in (*zip(declared.leading, rest, strict=False), *named.items()):
-            if name not in declared.params:
-                if not declared.takes_named_inputs or isinstance(value, str):
-                    hint = suggestion(name, list(declared.params))
-                    raise TypeError(f"{self.__name__} has no parameter '{name}'{hint}")
-                inputs.append(value)
-                names.append(name)
-            elif declared.params[name]["name"] in params:
-                raise TypeError(f"{self.__name__} was given '{name}' twice")
-            elif value is not None:
-                params[declared.params[name]["name"]] = value
-        if len(inputs) < len(declared.inputs) and not declared.inputs[len(inputs)]["optional"]:
-            raise TypeError(
-                f"{self.__name__} lacks its input '{declared.inputs[len(inputs)]['name']}'"
-            )
-        return inputs, tuple(names), params
+    def _kind_at(self, place: int, given: Any) -> str:
+        ports = self._declared.inputs
+        return ports[min(place, len(ports) - 1)]["kind"] or kind_of(given)
 
     def _words_for_file(self, params: dict[str, Any]) -> tuple[str, ...]:
         """A path is taken as it is. Only a writer's {part} is filled in."""

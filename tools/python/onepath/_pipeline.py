@@ -32,13 +32,12 @@ def text_and_file(pipeline: Description) -> tuple[str, str]:
 
 
 def run_in_memory(
-    words: tuple[str, ...], text: str, file: str, inputs: Sequence[tuple[Any, str]]
+    words: tuple[str, ...], text: str, file: str, inputs: Sequence[Any], kinds: Sequence[str]
 ) -> tuple[list[Any], _native.Run]:
-    """Each input comes with its kind."""
     kept = context()
     pipeline = kept.pipeline(words, text, file)
     conversion = Conversion(kept.engine, kept.setup(words))
-    run = pipeline.run([conversion.to_native(given, kind) for given, kind in inputs], _listener)
+    run = pipeline.run(list(map(conversion.to_native, inputs, kinds)), _listener)
     _last_run.set(run)
     return [conversion.to_python(value, run) for value in run.take_outputs()], run
 
@@ -76,6 +75,6 @@ class Pipeline:
             wanted = ", ".join(name or kind for name, kind in self._ports)
             raise TypeError(f"the pipeline takes these inputs: {wanted or 'none'}")
         given = [*inputs, *(named[name] for name in rest)]
-        pairs = [(one, kind) for one, (_, kind) in zip(given, self._ports, strict=True)]
-        outputs, _ = run_in_memory(self._words(), self._text, self._file, pairs)
+        kinds = [kind for _, kind in self._ports]
+        outputs, _ = run_in_memory(self._words(), self._text, self._file, given, kinds)
         return outputs[0] if len(outputs) == 1 else tuple(outputs) or None

@@ -1,0 +1,8 @@
+import pytest
+
+from installation import Installation
+
+
+@pytest.fixture(scope="session")
+def installation(tmp_path_factory):
+    return Installation(tmp_path_factory.mktemp("installation"))
