@@ -31,7 +31,8 @@ function(onepath_add_openblas target source)
   file(CONFIGURE OUTPUT "${exports}" CONTENT "{ global: ${symbols}; local: *; };\n")
   list(TRANSFORM symbols PREPEND "LINKER:--undefined=")
   target_link_options(${target} PRIVATE ${symbols} "LINKER:--version-script=${exports}"
-    "LINKER:--wrap=openblas_num_threads_env" "LINKER:--no-undefined" "LINKER:--gc-sections")
+    "LINKER:--wrap=openblas_num_threads_env" "LINKER:--gc-sections"
+    "$<$<NOT:$<BOOL:${ONEPATH_SANITIZE}>>:LINKER:--no-undefined>")
   target_link_libraries(${target} PRIVATE
     "${openblas}" "$<$<BOOL:${lapacke}>:${lapacke}>" "${openblas}" "${gfortran}" Threads::Threads m)
   set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME openblas

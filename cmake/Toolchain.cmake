@@ -32,3 +32,11 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall>")
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${ONEPATH_WERROR})
+
+# Those two checks compare types by address, and each library has its own hidden copies.
+if(ONEPATH_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize=function,vptr -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers} -O1 -gline-tables-only -fno-omit-frame-pointer)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(${sanitizers})
+endif()

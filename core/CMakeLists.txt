@@ -74,7 +74,8 @@ target_compile_definitions(onepath_core
   PUBLIC "ONEPATH_VERSION=\"${PROJECT_VERSION}\""
   PRIVATE BOOST_DLL_USE_STD_FS)
 target_link_libraries(onepath_core
-  PUBLIC onepath::sdk onepath::tracker fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
+  PUBLIC onepath::sdk onepath::tracker onepath_limits fmt::fmt nlohmann_json::nlohmann_json
+    Threads::Threads
   PRIVATE Boost::headers ${CMAKE_DL_LIBS})
 
 # What is told and stored about a run. The engine does not need it.

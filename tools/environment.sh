@@ -30,3 +30,13 @@ help_if_asked() {
     fi
   done
 }
+
+# Builds those targets in build-sanitized/.
+build_sanitized() {
+  "$root/tools/setup" test sanitize
+  say "Building with AddressSanitizer and UndefinedBehaviorSanitizer"
+  CC=$(type -P clang-19 || echo clang) CXX=$(type -P clang++-19 || echo clang++) \
+    cmake -S "$root" -B "$root/build-sanitized" --log-level=WARNING \
+    -DONEPATH_SANITIZE=ON -DONEPATH_CUDA=OFF -DCMAKE_BUILD_TYPE=None
+  cmake --build "$root/build-sanitized" --parallel "$(nproc)" --target "$@"
+}

@@ -2,6 +2,7 @@
 // primary context, which `launch` makes current before a kernel runs.
 #include <nvtx3/nvToolsExt.h>
 
+#include <future>
 #include <memory>
 #include <onepath/sdk/backend.hpp>
 #include <span>
@@ -136,9 +137,14 @@ void pin(std::int32_t device, void* memory, std::size_t bytes) {
   check_cuda(cudaHostRegister(memory, bytes, cudaHostRegisterPortable), "pin host memory");
 }
 
+// A program's thread can get here by way of the host's pool, and must keep its current device.
 void unpin(std::int32_t device, void* memory) {
-  ignore(cudaSetDevice(device));
-  ignore(cudaHostUnregister(memory));
+  guarded([=] {
+    std::async(std::launch::async | std::launch::deferred, [=] {
+      guarded([=] { select(device); });
+      ignore(cudaHostUnregister(memory));
+    }).get();
+  });
 }
 
 const onepath_transfer transfer{

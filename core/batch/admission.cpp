@@ -18,10 +18,11 @@ std::size_t most_jobs_with(std::size_t files_per_job) {
 
 }  // namespace
 
-Admission::Admission(const Runtime& runtime, std::size_t files_per_job)
+Admission::Admission(Runtime& runtime, std::size_t files_per_job)
     : runtime_(runtime), most_for_open_files_(most_jobs_with(files_per_job)) {}
 
 void Admission::Ticket::resize(std::size_t bytes) {
+  admission_.runtime_.memory_gate().change(*bytes_, bytes);
   const std::lock_guard lock(admission_.mutex_);
   admission_.bytes_ += bytes - std::exchange(*bytes_, bytes);
 }
@@ -32,11 +33,14 @@ std::optional<Limit> Admission::Ticket::wait(std::size_t bytes, const Fleet& fle
   admission_.line_[number_] = &self;
   admission_.admit_in_order();
   self.admitted.wait(lock, [&] { return self.is_admitted; });
+  lock.unlock();
+  admission_.runtime_.memory_gate().enter(bytes);
   bytes_ = bytes;
   return self.held_back_by;
 }
 
 Admission::Ticket::~Ticket() {
+  if (bytes_) admission_.runtime_.memory_gate().change(*bytes_, 0);
   const std::lock_guard lock(admission_.mutex_);
   if (bytes_) {
     admission_.bytes_ -= *bytes_;

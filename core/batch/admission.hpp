@@ -32,7 +32,7 @@ class Admission {
     std::optional<std::size_t> bytes_;
   };
 
-  Admission(const Runtime& runtime, std::size_t files_per_job);
+  Admission(Runtime& runtime, std::size_t files_per_job);
 
  private:
   struct Applicant {
@@ -48,7 +48,7 @@ class Admission {
   bool would_gain_from(std::size_t bytes, const Fleet& fleet) const;
   std::optional<Limit> limit_against(std::size_t bytes) const;
 
-  const Runtime& runtime_;
+  Runtime& runtime_;
   const std::size_t most_for_open_files_;
   std::mutex mutex_;
   std::size_t first_in_line_ = 0;

@@ -1,11 +1,14 @@
 #include "batch/batch.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 
 #include "batch/admission.hpp"
 #include "batch/jobs.hpp"
 #include "errors.hpp"
+#include "input_limits.hpp"
 #include "job/executor.hpp"
 #include "pipeline/path_template.hpp"
 #include "profile/named_range.hpp"
@@ -126,11 +129,16 @@ class Dispatcher {
     log.edit([&](JobRecord& record) { record.items = plan.items(); });
     Path path = propose_path(plan, jobs_left);
     log.weigh_steps(step_weights(plan, path));
+    const std::size_t bytes = host_bytes(plan, path);
+    if (bytes > most_bytes_) {
+      throw Error(fmt::format("the job needs {} MB of memory, which is {}", bytes >> 20,
+                              limits::job_bytes.refusal()),
+                  ONEPATH_OUT_OF_MEMORY);
+    }
     // Readers run on the host on every path, so the devices can start meanwhile.
     Fleet& fleet = batch_.runtime.fleet(*path.backend);
     if (path.is_device()) fleet.start_soon(jobs_left);
 
-    const std::size_t bytes = host_bytes(plan, path);
     if (bytes > batch_.runtime.settings().host_memory.value_or(SIZE_MAX)) {
       log.warn("the job needs more than --host-memory, and runs alone");
     }
@@ -142,6 +150,7 @@ class Dispatcher {
 
   Batch& batch_;
   Observer& observer_;
+  const std::size_t most_bytes_ = limits::job_bytes.value();
   Admission admission_;
   SharedInputs shared_inputs_;
   std::map<const Backend*, Convoy> convoys_;
@@ -199,6 +208,7 @@ void Batch::run(Observer& observer) {
   std::for_each(folders.begin(), folders.end(), remove_abandoned_files);
   records.assign(keeps_records ? jobs.size() : 0, {});
   Dispatcher(*this, observer).run();
+  std::for_each(folders.begin(), folders.end(), flush_names);
   for (const Job& job : jobs) job.roster->forget_state();
 }
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <fstream>
 #include <functional>
-#include <sstream>
 
 #include "errors.hpp"
+#include "input_limits.hpp"
 
 namespace onepath::core {
 namespace fs = std::filesystem;
@@ -49,13 +49,18 @@ class Finder {
     std::ifstream lines(list, std::ios::binary);
     if (!lines) refuse(std::generic_category().message(errno));
     const std::size_t before = inputs_.size();
-    for (std::string line; std::getline(lines, line);) {
-      if (line.find('\0') != std::string::npos) refuse("it is not UTF-8 text; save it as that");
-      std::istringstream parts(line);
-      for (std::string part; std::getline(parts, part, '\r');) {  // CR alone also ends a line
-        const std::string_view entry = entry_of(part);
-        if (!entry.empty()) add(list.parent_path() / entry);
+    const std::size_t longest = limits::line_bytes.value();
+    std::string line;
+    for (char letter = 0; lines;) {
+      if (lines.get(letter) && letter != '\n' && letter != '\r') {
+        if (letter == '\0') refuse("it is not UTF-8 text; save it as that");
+        if (line.size() == longest) refuse("a line has " + limits::line_bytes.refusal());
+        line += letter;
+        continue;
       }
+      if (const std::string_view entry = entry_of(line); !entry.empty())
+        add(list.parent_path() / entry);
+      line.clear();
     }
     if (lines.bad()) refuse(std::generic_category().message(errno));
     if (inputs_.size() == before) refuse("it names no file");

@@ -135,10 +135,13 @@ void check_collisions(const Pipeline& pipeline, const std::vector<Job>& jobs,
     throw UsageError(fmt::format("{} is both {} and {}; choose another path for the output",
                                  path.string(), *earlier, user));
   };
-  if (pipeline.file.has_filename()) roster.claim(pipeline.file, "the pipeline");
+  if (pipeline.file.has_filename()) roster.note_input(pipeline.file, "the pipeline");
+  for (const std::string& input : request.inputs) {
+    if (input.starts_with('@')) roster.note_input(input.substr(1), "a list of inputs");
+  }
   for (const Job& job : jobs) {
     for (const fs::path& file : files_of(pipeline, job, Role::reader))
-      roster.claim(file, "an input");
+      roster.note_input(file, "an input");
   }
   for (const Job& job : jobs) {
     const std::string user = job.input.empty() ? "an output" : "an output of " + job.input;
@@ -207,9 +210,8 @@ std::vector<Job> make_jobs(const Registry& registry, const Pipeline& pipeline,
             ? "the pipeline reads an input, and none was given"
             : "the pipeline reads no input; leave out a reader's \"path\" to give it one");
   }
-  const std::vector<Input> inputs =
-      request.inputs.empty() ? std::vector<Input>(1)
-                             : find_inputs(request.inputs, registry, pipeline, request.out);
+  std::vector<Input> inputs = request.inputs.empty() ? std::vector<Input>(1) : request.found;
+  if (inputs.empty()) inputs = find_inputs(request.inputs, registry, pipeline, request.out);
   const PathMaker paths(registry, pipeline, request.out, inputs.size());
   std::vector<Job> all(inputs.size());
   std::transform(inputs.begin(), inputs.end(), all.begin(),

@@ -1,6 +1,7 @@
 // Makes one job of each input, and settles every path that it reads or writes.
 #pragma once
 
+#include "batch/inputs.hpp"
 #include "job/job.hpp"
 
 namespace onepath::core {
@@ -16,6 +17,7 @@ struct BatchRequest {
   // Empty for none. No job may read or write these.
   std::filesystem::path report;
   std::filesystem::path trace;
+  std::vector<Input> found{};  // what `inputs` stand for, if they have been searched before
 };
 
 // Writes nothing. Throws a UsageError if outputs would leave `out`, collide, or replace what they

@@ -28,6 +28,9 @@ void Executor::run(const Path& proposed, const std::function<void(const Path&)>&
 }
 
 void Executor::commit() {
+  for (auto& entry : parts_) charge_to_writer(context_, entry.first, [&] { entry.second.flush(); });
+  for (auto& entry : files_) charge_to_writer(context_, entry.first, [&] { entry.second.flush(); });
+  const bool may_replace = context_.job.roster->may_replace_outputs;
   for (auto& entry : parts_) {
     std::vector<std::filesystem::path> paths;
     charge_to_writer(context_, entry.first, [&] { paths = entry.second.commit(); });
@@ -37,7 +40,7 @@ void Executor::commit() {
   }
   for (auto& entry : files_) {
     StagedFile& file = entry.second;
-    charge_to_writer(context_, entry.first, [&] { file.commit(); });
+    charge_to_writer(context_, entry.first, [&] { file.commit(may_replace); });
     context_.log.edit([&](JobRecord& record) { record.outputs.push_back(file.path()); });
   }
 }
@@ -112,10 +115,14 @@ void Executor::attempt() {
   context_.log.edit([](JobRecord& record) { record.chunks = 1; });
 }
 
-// The pools have already given up all that they and the caches held. The job next has the device to
-// itself, and then it is cut into smaller and smaller chunks.
+// The job next has the device to itself, and then it is cut into smaller and smaller chunks.
 bool Executor::can_try_in_less_memory(Fleet& fleet) {
   constexpr int most_halvings = 4;
+  // A pool does this by itself, but it may be a library that ran short.
+  for (Device* device : fleet.devices()) {
+    while (device->cache().evict()) continue;
+    device->pool().release_cache();
+  }
   if (++shortages_ == 1) return true;
   if (shortages_ > 1 + most_halvings || guarded([&] { CutJob::require(plan_); }) != ONEPATH_OK)
     return false;

@@ -39,13 +39,17 @@ const char* StagedParts::open(const std::string& name) {
   return temporaries_.emplace(path, temporary).first->second.c_str();
 }
 
+void StagedParts::flush() const {
+  for (const auto& [path, temporary] : temporaries_) flush_file(temporary, path);
+}
+
 std::vector<fs::path> StagedParts::commit() {
   std::vector<fs::path> paths;
   for (const auto& [path, temporary] : temporaries_) {
     std::error_code failure;
     if (path.has_parent_path()) fs::create_directories(path.parent_path(), failure);
-    if (!failure) fs::rename(temporary, path, failure);
     if (failure) cannot_write(path, failure);
+    give_name(temporary, path, roster_.may_replace_outputs);
     paths.push_back(path);
   }
   return paths;

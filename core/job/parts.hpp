@@ -15,7 +15,8 @@ class StagedParts {
 
   // The temporary file to fill. Throws if the part's own file is another's, or may not be replaced.
   const char* open(const std::string& name);
-  std::vector<std::filesystem::path> commit();
+  void flush() const;
+  std::vector<std::filesystem::path> commit();  // after `flush`
 
  private:
   Roster& roster_;

@@ -1,5 +1,7 @@
 #include "job/roster.hpp"
 
+#include <sys/stat.h>
+
 namespace onepath::core {
 namespace {
 
@@ -21,9 +23,19 @@ std::shared_ptr<Roster> Roster::part_of(const std::shared_ptr<Roster>& whole) {
   return part;
 }
 
+void Roster::note_input(const std::filesystem::path& file, const char* user) {
+  const std::string& noted = users_.emplace(real_path(file), user).first->second;
+  if (struct stat status{}; stat(file.c_str(), &status) == 0 && status.st_nlink == 1)
+    inputs_.emplace(std::pair(status.st_dev, status.st_ino), &noted);
+}
+
 const std::string* Roster::claim(const std::filesystem::path& file, const std::string& user) {
   if (whole_) return whole_->claim(file, user);
   const std::filesystem::path real = real_path(file);
+  if (struct stat status{}; stat(file.c_str(), &status) == 0) {
+    const auto input = inputs_.find({status.st_dev, status.st_ino});
+    if (input != inputs_.end()) return input->second;
+  }
   const std::lock_guard lock(mutex_);
   const auto [earlier, is_new] = users_.emplace(real, user);
   return is_new ? nullptr : &earlier->second;

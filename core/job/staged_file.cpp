@@ -6,7 +6,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cstdio>
+#include <memory>
 #include <random>
+#include <utility>
 
 #include "errors.hpp"
 
@@ -40,6 +43,13 @@ int make_temporary(const fs::path& folder, const fs::path& output, fs::path& tem
     if (descriptor < 0) cannot_write(output, {errno, std::generic_category()});
     if (lock(descriptor)) return descriptor;
     close(descriptor);
+  }
+}
+
+// EINVAL comes from a file system that has nothing to flush.
+void flush_descriptor(int descriptor, const fs::path& output) {
+  while (fdatasync(descriptor) != 0 && errno != EINVAL) {
+    if (errno != EINTR) cannot_write(output, {errno, std::generic_category()});
   }
 }
 
@@ -87,11 +97,42 @@ StagedFile::~StagedFile() {
   close(descriptor_);
 }
 
-void StagedFile::commit() {
-  std::error_code failure;
-  fs::rename(temporary_, path_, failure);
-  if (failure) cannot_write(path_, failure);
+void StagedFile::flush() {
+  if (!std::exchange(is_flushed_, true)) flush_descriptor(descriptor_, path_);
+}
+
+void StagedFile::commit(bool may_replace) {
+  flush();
+  give_name(temporary_, path_, may_replace);
   temporary_.clear();
+}
+
+void flush_file(const fs::path& temporary, const fs::path& output) {
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(temporary.c_str(), "re"),
+                                                             std::fclose);
+  if (!file) cannot_write(output, {errno, std::generic_category()});
+  flush_descriptor(fileno(file.get()), output);
+}
+
+void give_name(const fs::path& temporary, const fs::path& output, bool may_replace) {
+  if (!may_replace) {
+    if (renameat2(AT_FDCWD, temporary.c_str(), AT_FDCWD, output.c_str(), RENAME_NOREPLACE) == 0)
+      return;
+    // NFS and others lack that flag.
+    if (is_taken(output)) {
+      throw Error(fmt::format("{} has appeared since this run began, and is left as it is",
+                              output.string()));
+    }
+  }
+  if (std::rename(temporary.c_str(), output.c_str()) != 0)
+    cannot_write(output, {errno, std::generic_category()});
+}
+
+void flush_names(const fs::path& folder) {
+  const int descriptor = open((folder / ".").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor < 0) return;
+  fsync(descriptor);
+  close(descriptor);
 }
 
 void remove_abandoned_files(const fs::path& folder) {

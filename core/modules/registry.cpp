@@ -8,7 +8,9 @@
 #include <set>
 #include <sstream>
 
+#include <onepath/sdk/text.hpp>
 #include "errors.hpp"
+#include "input_limits.hpp"
 #include "job/memory_steps.hpp"
 #include "modules/library.hpp"
 #include "pipeline/nearest_name.hpp"
@@ -35,6 +37,8 @@ fs::path Registry::own_prefix() { return core_location().parent_path().parent_pa
 
 Registry::Registry(const std::vector<fs::path>& plugin_folders, const fs::path& prefix)
     : home_(prefix / "lib/onepath") {
+  if (const std::string fault = limits::fault_in_environment(); !fault.empty())
+    throw UsageError(fault);
   load_folder(home() / "backends");
   load_folder(home() / "plugins");
   const char* search_path = std::getenv("ONEPATH_PLUGIN_PATH");
@@ -138,8 +142,7 @@ Backend& Registry::backend_named(const std::string& name) const {
 }
 
 std::string Registry::extension_of(const fs::path& file) const {
-  std::string name = file.filename();
-  for (char& letter : name) letter = static_cast<char>(std::tolower(letter & 0xff));
+  const std::string name = lower_case(file.filename().native());
   std::string longest = fs::path(name).extension().string().erase(0, 1);
   for (const auto& entry : operators_) {
     for (const std::string& known : entry.second.extensions) {

@@ -5,6 +5,8 @@
 #include <charconv>
 #include <cmath>
 
+#include <onepath/sdk/text.hpp>
+#include "input_limits.hpp"
 #include "pipeline/place.hpp"
 #include "pipeline/variables.hpp"
 
@@ -13,12 +15,6 @@ namespace {
 
 constexpr std::string_view openers = "([{";
 constexpr std::string_view closers = ")]}";
-constexpr std::size_t deepest = 64;
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return text.substr(0, text.find_last_not_of(' ') + 1);
-}
 
 bool is_quote(char letter) { return letter == '"' || letter == '\''; }
 
@@ -33,6 +29,7 @@ std::size_t end_of_quote(std::string_view text, std::size_t start) {
 
 std::vector<std::string_view> split_at_commas(std::string_view text) {
   std::vector<std::string_view> parts;
+  const std::size_t deepest = limits::nesting.value();
   std::size_t depth = 0;
   std::size_t start = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -42,7 +39,7 @@ std::vector<std::string_view> split_at_commas(std::string_view text) {
     if (is_quote(letter) && !is_in_word) at = end_of_quote(text, at);
     if (openers.find(letter) != std::string_view::npos) ++depth;
     if (closers.find(letter) != std::string_view::npos && depth > 0) --depth;
-    if (depth > deepest) throw UsageError("brackets are nested too deeply");
+    if (depth > deepest) throw UsageError("the brackets have " + limits::nesting.refusal());
     if (letter != ',' || depth > 0) continue;
     parts.push_back(trimmed(text.substr(start, at - start)));
     start = at + 1;

@@ -9,11 +9,12 @@
 
 namespace onepath::core {
 
-// Throws a UsageError that names the cause and the place, but not the file.
+// All throw a UsageError that names the cause and the place, but not the file.
+std::string read_json_text(const std::filesystem::path& file);  // no more than shows it too long
+Json parse_json(std::string_view text);
 Json read_json_file(const std::filesystem::path& file);
-Json read_json(std::istream& stream);
 
-// Likewise, but each item of the document's list `key` goes to `take` as soon as it has been read,
+// Each item of the document's list `key` goes to `take` as soon as it has been read,
 // and the list is left empty. So a long one is never in memory whole.
 Json read_json(std::istream& stream, const std::string& key,
                const std::function<void(const Json&)>& take);

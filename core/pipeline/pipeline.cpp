@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <sstream>
-
+#include "input_limits.hpp"
 #include "pipeline/assignments.hpp"
 #include "pipeline/fusion.hpp"
 #include "pipeline/json_file.hpp"
@@ -19,6 +18,12 @@ namespace {
 Json joined(Json params, const Json& more) {
   params.update(more);
   return params;
+}
+
+const Json& within_limit(const Json& steps, const Variables& variables) {
+  if (steps.size() > limits::steps.value() / variables.combinations())
+    refuse(Pointer("/steps"), "there are " + limits::steps.refusal());
+  return steps;
 }
 
 double lowest_draw(const std::string&, std::size_t) { return 0; }
@@ -99,7 +104,7 @@ struct Pipeline::Recipe {
       : file(std::move(source_file)),
         seed(overrides.seed),
         variables(document, registry),
-        written(document["steps"]),
+        written(within_limit(document["steps"], variables)),
         parser(registry, written, file.parent_path(),
                joined(variables.params(), variables.values(0, variables.all_axes(), lowest_draw)),
                overrides.is_in_memory) {
@@ -193,8 +198,7 @@ Pipeline Pipeline::load(const std::filesystem::path& file, const Registry& regis
 Pipeline Pipeline::from_text(const std::string& text, const Registry& registry,
                              const Overrides& overrides, const std::filesystem::path& file) {
   try {
-    std::istringstream stream(text);
-    return parse(read_json(stream), registry, overrides, file);
+    return parse(parse_json(text), registry, overrides, file);
   } catch (const UsageError& error) {
     if (!file.has_filename()) throw;
     throw UsageError(fmt::format("{}: {}", file.string(), error.what()));

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "input_limits.hpp"
 #include "pipeline/path_template.hpp"
 #include "pipeline/place.hpp"
 
@@ -50,8 +51,10 @@ Json stepped_values(const Json& range, const Pointer& place) {
   if (step == 0) refuse(place / "step", "the step cannot be 0");
   const double count =
       std::ceil((range["to"].get<double>() - from.get<double>()) / step.get<double>() - 1e-9);
+  if (count > static_cast<double>(limits::combinations.value()))
+    refuse(place, "there are " + limits::combinations.refusal());
   Json values = Json::array();
-  for (std::int64_t i = 0; static_cast<double>(i) < std::min(count, most_combinations + 1.0); ++i) {
+  for (std::int64_t i = 0; static_cast<double>(i) < count; ++i) {
     if (from.is_number_integer() && step.is_number_integer()) {
       values.push_back(from.get<std::int64_t>() + i * step.get<std::int64_t>());
     } else {
@@ -70,11 +73,9 @@ Json swept_values(const Json& given, const Pointer& place) {
 }
 
 Json repeat_numbers(const Json& count) {
-  if (!count.is_number_integer() || count < 1 || count > most_combinations) {
-    refuse(Pointer() / repeat_name,
-           fmt::format("expected an integer from 1 to {}", most_combinations));
-  }
-  return stepped_values({{"to", count}}, Pointer());
+  if (!count.is_number_integer() || count < 1 || count > 0x1p53)
+    refuse(Pointer() / repeat_name, "expected an integer of at least 1");
+  return stepped_values({{"to", count}}, Pointer() / repeat_name);
 }
 
 }  // namespace
@@ -111,15 +112,21 @@ Variables::Variables(const Json& document, const Registry& registry)
     if (is_built_in_placeholder(name)) refuse(place, "that is the name of a placeholder");
     if (!taken.emplace(name, true).second) refuse(place, fmt::format("'{}' is given twice", name));
   };
+  const auto add_axis = [&](const std::string& name, Json values) {
+    if (values.size() > limits::combinations.value() / combinations_)
+      refuse(Pointer("/sweep"), "there are " + limits::combinations.refusal());
+    combinations_ *= values.size();
+    axes_.push_back({name, std::move(values)});
+  };
 
   for (const auto& entry : sweep.items()) {
     const Pointer place = Pointer("/sweep") / entry.key();
     claim(entry.key(), place);
-    axes_.push_back({entry.key(), swept_values(entry.value(), place)});
+    add_axis(entry.key(), swept_values(entry.value(), place));
   }
   if (repeats) {
     claim(repeat_name, Pointer() / repeat_name);
-    axes_.push_back({repeat_name, repeat_numbers(document.value(repeat_name, Json(1)))});
+    add_axis(repeat_name, repeat_numbers(document.value(repeat_name, Json(1))));
   }
   for (const auto& entry : random.items()) {
     const Pointer place = Pointer("/random") / entry.key();
@@ -140,13 +147,8 @@ Variables::Variables(const Json& document, const Registry& registry)
     random_[entry.key()] = {ends[0], ends[1], is_whole};
   }
 
-  for (std::size_t axis = axes_.size(); axis-- > 0;) {
-    axes_[axis].stride = combinations_;
-    combinations_ *= axes_[axis].values.size();
-    if (combinations_ > most_combinations) {
-      refuse(Pointer("/sweep"), fmt::format("there are over {} combinations", most_combinations));
-    }
-  }
+  std::size_t stride = combinations_;
+  for (Axis& axis : axes_) axis.stride = stride /= axis.values.size();
 }
 
 Variables::Axes Variables::all_axes() const {

@@ -9,8 +9,6 @@
 
 namespace onepath::core {
 
-inline constexpr std::size_t most_combinations = 100'000;
-
 // A number in [0, 1) for a random name and a number of `repeat`.
 using Draw = std::function<double(const std::string& name, std::size_t repeat)>;
 

@@ -4,6 +4,7 @@
 #include "modules/registry.hpp"
 #include "runtime/crew.hpp"
 #include "runtime/fleet.hpp"
+#include "runtime/memory_gate.hpp"
 
 namespace onepath::core {
 
@@ -17,6 +18,7 @@ class Runtime {
   const Settings& settings() const { return settings_; }  // with the thread count filled in
   std::size_t host_limit() const { return host_limit_; }
 
+  MemoryGate& memory_gate() { return memory_gate_; }
   Crew& crew() { return crew_; }
   Pool& host_pool() const { return *host_pool_; }
   Fleet& fleet(const Backend& backend) { return fleets_.at(&backend); }
@@ -26,6 +28,7 @@ class Runtime {
   const Registry& registry_;
   const Settings settings_;
   const std::size_t host_limit_;
+  MemoryGate memory_gate_{host_limit_};
   Crew crew_;
   const std::shared_ptr<Pool> host_pool_;
   std::map<const Backend*, Fleet> fleets_;

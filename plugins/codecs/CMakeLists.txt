@@ -3,7 +3,7 @@
 add_library(onepath_files STATIC files/appender.cpp files/bytes.cpp files/cursor.cpp
   files/encoding.cpp files/file.cpp files/stream.cpp files/strided_copy.cpp)
 target_include_directories(onepath_files PUBLIC .)
-target_link_libraries(onepath_files PUBLIC fmt::fmt)
+target_link_libraries(onepath_files PUBLIC onepath_limits fmt::fmt)
 
 add_library(onepath_deflate STATIC files/deflate.cpp)
 target_link_libraries(onepath_deflate PUBLIC onepath_files PRIVATE found::isal ZLIB::ZLIB)

@@ -4,11 +4,6 @@
 
 namespace onepath::expr {
 
-bool differ_at_most_in_case(std::string_view a, std::string_view b) {
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-  return std::ranges::equal(a, b, {}, lower, lower);
-}
-
 Names::Names(Workspace& workspace, const Stage& stage, const std::vector<const Subject*>& subjects)
     : workspace_(workspace), stage_(stage) {
   using Kind = Subject::Kind;

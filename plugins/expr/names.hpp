@@ -1,6 +1,7 @@
 // What the names in one step's formulas refer to.
 #pragma once
 
+#include <onepath/sdk/text.hpp>
 #include "expr/workspace.hpp"
 
 namespace onepath::expr {
@@ -28,7 +29,5 @@ class Names : public formula::Scope {
   Stage stage_;
   std::vector<Entry> entries_;  // an earlier one hides a later one
 };
-
-bool differ_at_most_in_case(std::string_view a, std::string_view b);
 
 }  // namespace onepath::expr

@@ -12,7 +12,8 @@ add_library(onepath_formula STATIC
   term.cpp
   tokens.cpp
   translation.cpp)
-target_link_libraries(onepath_formula PUBLIC onepath_numeric PRIVATE onepath_simd found::sleef)
+target_link_libraries(onepath_formula
+  PUBLIC onepath_numeric PRIVATE onepath_limits onepath_simd found::sleef)
 # The last two change no result. They let loops with square roots and choices vectorize.
 target_compile_options(onepath_formula PRIVATE
   -O2 -ffp-contract=off -fno-math-errno -fno-trapping-math)

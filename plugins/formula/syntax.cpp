@@ -8,12 +8,10 @@
 
 #include "formula/functions.hpp"
 #include "formula/tokens.hpp"
+#include "input_limits.hpp"
 
 namespace onepath::formula {
 namespace {
-
-constexpr std::size_t most_tokens = 4096;
-constexpr int most_depth = 100;
 
 enum Level {
   either,
@@ -93,9 +91,8 @@ class Parser {
   explicit Parser(Syntax& syntax) : syntax_(syntax), tokens_(tokens_of(syntax.text)) {}
 
   void parse() {
-    if (tokens_.size() > most_tokens) {
-      refuse(tokens_[most_tokens], fmt::format("a formula may have {} tokens", most_tokens));
-    }
+    if (const std::size_t most = limits::formula_tokens.value(); tokens_.size() > most + 1)
+      refuse(tokens_[most], "the formula has " + limits::formula_tokens.refusal());
     expression();
     if (peek().kind == Token::Kind::end) return;
     refuse(peek(),
@@ -152,9 +149,7 @@ class Parser {
 
   // All that is joined by operators of that level or a tighter one.
   std::size_t operation(int lowest) {
-    if (++depth_ > most_depth) {
-      refuse(peek(), fmt::format("a formula may nest {} levels deep", most_depth));
-    }
+    if (++depth_ > deepest_) refuse(peek(), "the formula has " + limits::nesting.refusal());
     std::size_t left = unary(lowest);
     std::optional<std::size_t> compared;  // the b of a < b, for a < b < c
     while (true) {
@@ -246,7 +241,8 @@ class Parser {
   Syntax& syntax_;
   const std::vector<Token> tokens_;
   std::size_t next_ = 0;
-  int depth_ = 0;
+  std::size_t depth_ = 0;
+  std::size_t deepest_ = limits::nesting.value();
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "image_io/metadata.hpp"
 
+#include <onepath/sdk/crs.hpp>
+
 #include "image_io/codec_terms.hpp"
 #include "raster/orientation.hpp"
 
@@ -49,11 +51,12 @@ void attach_metadata(const Output& image, codec::ImageHeader header) {
 
 codec::Metadata metadata_of(const Value& image) {
   codec::Metadata metadata;
-  if (const auto* read = image.attachment<codec::ImageHeader>(header_attachment)) {
-    metadata = read->metadata;
+  if (const auto* source = image.attachment<codec::ImageHeader>(header_attachment)) {
+    metadata = source->metadata;
     const codec::Raster now = raster_of(image);
-    if (now.type != read->raster.type || now.channels != read->raster.channels) {
+    if (now.type != source->raster.type || now.channels != source->raster.channels) {
       metadata.gdal_items.clear();
+      metadata.z_scale = metadata.z_sample = metadata.z_height = 0;
     }
   }
   if (!image.attribute<bool>("icc").value_or(false)) metadata.icc.clear();
@@ -65,12 +68,14 @@ codec::Metadata metadata_of(const Value& image) {
   } else {
     metadata.geo_keys = {};  // a CRS alone would place the image at the map's origin
   }
-  if (metadata.geotransform && !crs_of(metadata.geo_keys)) {
-    const codec::Crs crs{.epsg = image.attribute<int>("epsg"),
-                         .in_degrees = image.attribute<bool>("degrees").value_or(false),
-                         .vertical_epsg = image.attribute<int>("vertical_epsg")};
-    codec::GeoKeys keys =
-        codec::GeoKeys::for_crs(crs, image.attribute<std::string>("wkt").value_or(""));
+  const StatedCrs stated = StatedCrs::of(image);
+  const std::optional<codec::Crs> read = crs_of(metadata.geo_keys);
+  if (metadata.geotransform && (!read || read->epsg != stated.epsg || !stated.wkt.empty())) {
+    const codec::Crs crs{.epsg = stated.epsg,
+                         .in_degrees = stated.degrees,
+                         .vertical_epsg = stated.vertical_epsg,
+                         .unit_epsg = stated.unit_epsg};
+    codec::GeoKeys keys = codec::GeoKeys::for_crs(crs, stated.wkt);
     if (!keys.directory.empty()) metadata.geo_keys = std::move(keys);
   }
   if (metadata.gdal_items.empty()) metadata.gdal_items = band_descriptions(image);

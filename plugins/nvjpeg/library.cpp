@@ -6,7 +6,7 @@
 
 namespace onepath::image {
 
-Nvjpeg::Nvjpeg(const Run& run) : stream_(static_cast<cudaStream_t>(run.stream())) {
+Nvjpeg::Nvjpeg(const Run& run) : stream_(cuda_stream(run)) {
   static std::mutex mutex;
   static std::map<int, std::weak_ptr<nvjpegHandle>> handles;
   int device = 0;

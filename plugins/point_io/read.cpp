@@ -50,7 +50,7 @@ struct Read {
     const CrsOptions options(run);
     const Output cloud = run.output();
     if (options.reprojects()) require_coordinates(cloud);
-    CrsDescription stated;
+    StatedCrs stated;
     if (is_planned_as_las(cloud)) {
       const las::Reader reader(run.path());
       check_unchanged(cloud, reader.envelope());

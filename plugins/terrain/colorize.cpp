@@ -3,7 +3,6 @@
 
 #include <charconv>
 
-#include "parameters.hpp"
 #include "raster.hpp"
 
 namespace onepath::terrain {
@@ -150,16 +149,17 @@ void report(const Run& run, const Coverage& coverage) {
 
 struct Colorize {
   static Declaration declare() {
-    return {.name = "points.colorize",
-            .doc = "Give each point the colour of the orthophoto's pixel under it.",
-            .inputs = {{"points", points::kind}, {"image", image::kind}},
-            .outputs = {{"points", points::kind}},
-            .params = {{.name = "bands",
-                        .type = Type::string,
-                        .doc = R"(A column for each band; "" skips one. By default red, green and )"
-                               "blue, and nir for a fourth that is not alpha.",
-                        .list = true},
-                       flag("ignore_crs", "Take the two to be in one CRS, whatever they say.")}};
+    return {
+        .name = "points.colorize",
+        .doc = "Give each point the colour of the orthophoto's pixel under it.",
+        .inputs = {{"points", points::kind}, {"image", image::kind}},
+        .outputs = {{"points", points::kind}},
+        .params = {{.name = "bands",
+                    .type = Type::string,
+                    .doc = R"(A column for each band; "" skips one. By default red, green and )"
+                           "blue, and nir for a fourth that is not alpha.",
+                    .list = true},
+                   flag_param("ignore_crs", "Take the two to be in one CRS, whatever they say.")}};
   }
 
   static void check(const Call& call) {
@@ -167,9 +167,7 @@ struct Colorize {
     if (!names) return;
     std::erase(*names, "");
     if (names->empty()) throw Error("'bands' must name at least one column");
-    for (std::string& name : *names) {
-      for (char& letter : name) letter = static_cast<char>(std::tolower(letter & 0xff));
-    }
+    for (std::string& name : *names) name = lower_case(name);
     for (const std::string& name : *names) {
       if (name == "x" || name == "y" || name == "z" || name.starts_with('@')) {
         throw Error("'bands' cannot fill '" + name + "'; choose another name");

@@ -2,7 +2,6 @@
 #include <onepath/sdk/registration.hpp>
 
 #include "atomics.hpp"
-#include "parameters.hpp"
 #include "placement.hpp"
 #include "returns.hpp"
 #include "smrf.hpp"
@@ -127,21 +126,24 @@ struct Ground {
         .inputs = {{"points", points::kind}},
         .outputs = {{"points", points::kind}},
         .params = {
-            positive("cell", "The size of the grid's cells.", "1"),
-            non_negative("slope", "The steepest ground, as rise over run.", "0.15"),
-            non_negative("window", "The radius of the largest object. By default, 18 cells."),
-            non_negative("threshold", "How far a point may lie from level ground.", "0.5"),
-            non_negative("scalar", "How much farther for each unit of the ground's slope.", "1.25"),
-            non_negative("cut", "The mesh of a net that cuts up large roofs; 0 for none.", "0"),
+            positive_param("cell", "The size of the grid's cells.", "1"),
+            non_negative_param("slope", "The steepest ground, as rise over run.", "0.15"),
+            non_negative_param("window", "The radius of the largest object. By default, 18 cells."),
+            non_negative_param("threshold", "How far a point may lie from level ground.", "0.5"),
+            non_negative_param("scalar", "How much farther for each unit of the ground's slope.",
+                               "1.25"),
+            non_negative_param("cut", "The mesh of a net that cuts up large roofs; 0 for none.",
+                               "0"),
             {.name = "returns",
              .type = Type::string,
              .doc = "The returns that take part. The others keep their class.",
              .default_json = R"(["last", "only"])",
              .list = true,
              .choices = {"first", "intermediate", "last", "only"}},
-            whole("ground_class", "The class of the ground.", 0, 255, "2"),
-            whole("other_class", "The class of the other points that take part.", 0, 255, "1"),
-            flag("only_ground", "Let the other points keep their class."),
+            integer_param("ground_class", "The class of the ground.", 0, 255, "2"),
+            integer_param("other_class", "The class of the other points that take part.", 0, 255,
+                          "1"),
+            flag_param("only_ground", "Let the other points keep their class."),
             Origin::param(),
             max_cells_param(),
             points::allow_degrees_param()}};

@@ -2,7 +2,6 @@
 #include <onepath/sdk/point_reach.hpp>
 #include <onepath/sdk/registration.hpp>
 
-#include "parameters.hpp"
 #include "plane_tree.hpp"
 
 namespace onepath::terrain {
@@ -105,18 +104,19 @@ void add_heights(const Run& run) {
 
 struct HeightAboveGround {
   static Declaration declare() {
-    return {.name = "points.height_above_ground",
-            .doc = "Add each point's height above the ground points that are nearest in x and y.",
-            .inputs = {{"points", points::kind}},
-            .outputs = {{"points", points::kind}},
-            .params = {
-                whole("count", "How many ground points to take, weighted by 1 / distance^2.", 1,
-                      most_ground_points, "1"),
-                positive("max_distance", "Ignore ground points that are farther than this."),
-                flag("allow_extrapolation",
-                     "With a count above 1: also give heights outside the ground's box.", "true"),
-                whole("class", "The class of the ground.", 0, 255, "2"),
-                points::allow_degrees_param()}};
+    return {
+        .name = "points.height_above_ground",
+        .doc = "Add each point's height above the ground points that are nearest in x and y.",
+        .inputs = {{"points", points::kind}},
+        .outputs = {{"points", points::kind}},
+        .params = {
+            integer_param("count", "How many ground points to take, weighted by 1 / distance^2.", 1,
+                          most_ground_points, "1"),
+            positive_param("max_distance", "Ignore ground points that are farther than this."),
+            flag_param("allow_extrapolation",
+                       "With a count above 1: also give heights outside the ground's box.", "true"),
+            integer_param("class", "The class of the ground.", 0, 255, "2"),
+            points::allow_degrees_param()}};
   }
 
   static void plan(const Plan& plan) {

@@ -3,7 +3,6 @@
 
 #include <numbers>
 
-#include "parameters.hpp"
 #include "raster.hpp"
 
 namespace onepath::terrain {
@@ -112,18 +111,20 @@ void check_relief(const Plan& plan, const image::Layout& layout) {
 
 struct Hillshade {
   static Declaration declare() {
-    return {.name = "image.hillshade",
-            .doc = "Shade a terrain model, from 1 to 255, with 0 where it has no data.",
-            .inputs = {{"image", image::kind}},
-            .outputs = {{"image", image::kind}},
-            .params = {number("azimuth", "Where the sun is, in degrees from north to east.", "315"),
-                       between(number("altitude", "Its degrees above the horizon.", "45"), 0, 90),
-                       number("z_factor", "Exaggerates heights.", "1"),
-                       positive("scale", "The units of height in one of x and y. By default 1."),
-                       whole("band", "The band that holds heights, from 1.", 1, 1 << 16, "1"),
-                       whole("margin", "The pixels to trim from each side.", 0, 1024, "0"),
-                       points::allow_degrees_param()},
-            .capture_safe = true};
+    return {
+        .name = "image.hillshade",
+        .doc = "Shade a terrain model, from 1 to 255, with 0 where it has no data.",
+        .inputs = {{"image", image::kind}},
+        .outputs = {{"image", image::kind}},
+        .params = {number_param("azimuth", "Where the sun is, in degrees from north to east.",
+                                "315"),
+                   between(number_param("altitude", "Its degrees above the horizon.", "45"), 0, 90),
+                   number_param("z_factor", "Exaggerates heights.", "1"),
+                   positive_param("scale", "The units of height in one of x and y. By default 1."),
+                   integer_param("band", "The band that holds heights, from 1.", 1, 1 << 16, "1"),
+                   integer_param("margin", "The pixels to trim from each side.", 0, 1024, "0"),
+                   points::allow_degrees_param()},
+        .capture_safe = true};
   }
 
   static void plan(const Plan& plan) {

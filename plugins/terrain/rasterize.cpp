@@ -3,7 +3,6 @@
 #include <onepath/sdk/registration.hpp>
 
 #include "geo/keys.hpp"
-#include "parameters.hpp"
 #include "recipe.hpp"
 
 namespace onepath::terrain {
@@ -30,6 +29,7 @@ void describe_raster(const Output& raster, const Value& cloud, const Recipe& rec
   copy_attribute<std::string>(cloud, raster, "wkt");
   copy_attribute<int>(cloud, raster, "epsg");
   copy_attribute<int>(cloud, raster, "vertical_epsg");
+  copy_attribute<int>(cloud, raster, "unit_epsg");
   copy_attribute<bool>(cloud, raster, "degrees");
 }
 
@@ -166,36 +166,38 @@ struct Rasterize {
         .doc = "Make a georeferenced raster of a column, with one band for each statistic.",
         .inputs = {{"points", points::kind}},
         .outputs = {{"raster", image::kind}, {"padded", image::kind}},
-        .params = {required(positive("resolution", "The size of a cell.")),
-                   {.name = "column",
-                    .type = Type::string,
-                    .doc = "The column to summarize.",
-                    .default_json = R"("z")"},
-                   {.name = "statistic",
-                    .type = Type::string,
-                    .doc = "The bands, in order. 'idw' weights by inverse distance.",
-                    .default_json = R"(["min", "max", "mean", "idw", "count", "stdev"])",
-                    .list = true,
-                    .choices = {statistic_names.begin(), statistic_names.end()}},
-                   positive("radius",
+        .params =
+            {required(positive_param("resolution", "The size of a cell.")),
+             {.name = "column",
+              .type = Type::string,
+              .doc = "The column to summarize.",
+              .default_json = R"("z")"},
+             {.name = "statistic",
+              .type = Type::string,
+              .doc = "The bands, in order. 'idw' weights by inverse distance.",
+              .default_json = R"(["min", "max", "mean", "idw", "count", "stdev"])",
+              .list = true,
+              .choices = {statistic_names.begin(), statistic_names.end()}},
+             positive_param("radius",
                             "A cell takes the points nearer than this to its centre. By default, "
                             "the resolution times the square root of 2."),
-                   flag("binmode", "A cell takes the points inside it instead."),
-                   between(number("power", "The power of the distance in 'idw'.", "1"), 0, 64),
-                   whole("window_size", "Fill an empty cell from those up to this many away.", 0,
-                         1024, "0"),
-                   flag("fill", "Fill each remaining gap from the eight nearest cells."),
-                   number("nodata", "The value of an empty cell.", "-9999"),
-                   {.name = "dtype",
-                    .type = Type::string,
-                    .doc = "The type of the samples.",
-                    .default_json = R"("float64")",
-                    .choices = {"float32", "float64"}},
-                   whole("margin", "The cells that 'padded' has more on each side.", 0, 1024, "0"),
-                   positive("tile_size", "Round the extent outwards to multiples of this."),
-                   Origin::param(),
-                   max_cells_param(),
-                   points::allow_degrees_param()},
+             flag_param("binmode", "A cell takes the points inside it instead."),
+             between(number_param("power", "The power of the distance in 'idw'.", "1"), 0, 64),
+             integer_param("window_size", "Fill an empty cell from those up to this many away.", 0,
+                           1024, "0"),
+             flag_param("fill", "Fill each remaining gap from the eight nearest cells."),
+             number_param("nodata", "The value of an empty cell.", "-9999"),
+             {.name = "dtype",
+              .type = Type::string,
+              .doc = "The type of the samples.",
+              .default_json = R"("float64")",
+              .choices = {"float32", "float64"}},
+             integer_param("margin", "The cells that 'padded' has more on each side.", 0, 1024,
+                           "0"),
+             positive_param("tile_size", "Round the extent outwards to multiples of this."),
+             Origin::param(),
+             max_cells_param(),
+             points::allow_degrees_param()},
         .dynamic_outputs = true};
   }
 

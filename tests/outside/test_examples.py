@@ -87,7 +87,8 @@ def test_stereo_matching_finds_the_true_disparity(installation, tmp_path):
 
     (truth,) = np.load(DATA / "arrays/npy/motorcycle_disp.npz").values()
     disparity, depth = (
-        module.image.read(tmp_path / f"{name}.tif").pixels[..., 0] for name in ("disparity", "depth")
+        module.image.read(tmp_path / f"{name}.tif").pixels[..., 0]
+        for name in ("disparity", "depth")
     )
     is_found = np.isfinite(disparity)
     errors = np.abs(disparity - truth)[is_found & np.isfinite(truth)]

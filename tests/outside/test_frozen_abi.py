@@ -79,6 +79,19 @@ def test_the_headers_have_only_grown(version):
         assert f"ONEPATH_ABI_VERSION {version}\n" not in header, "the ABI grew: raise its version"
 
 
+@pytest.mark.skipif(not CLANG, reason="clang is not on PATH")
+def test_no_growing_struct_ends_in_padding(tmp_path):
+    """A field that was added there would not change the size, and would read as garbage."""
+    lines = ["#include <onepath/engine.h>", "#include <stddef.h>"]
+    for name, fields in declarations_in(ROOT / "core/include")[0].items():
+        if fields[0][0] == "struct_size":
+            end = f"offsetof({name}, {fields[-1][0]}) + sizeof((({name}*)0)->{fields[-1][0]})"
+            lines.append(f'_Static_assert({end} == sizeof({name}), "{name}");')
+    assert len(lines) > 10
+    (tmp_path / "sizes.c").write_text("\n".join(lines))
+    run(CLANG, "-fsyntax-only", f"-I{ROOT}/core/include", tmp_path / "sizes.c")
+
+
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 def test_a_plugin_in_c_plus_plus_runs(version, compiler, tmp_path):
     build_plugin(version, compiler, FROZEN / "plugin.cpp", tmp_path)

@@ -152,7 +152,7 @@ def test_a_worker_that_is_killed_in_mid_batch_loses_no_job(cluster, tmp_path):
     assert contents(tmp_path / "out") == contents(tmp_path / "local")
 
 
-def test_a_job_that_no_worker_can_run_fails_alone_after_its_retries(cluster, tmp_path):
+def test_a_job_whose_input_vanishes_fails_alone(cluster, tmp_path):
     steps = make_tables(tmp_path, 6)[:3]
 
     def lose_an_input(*_):
@@ -163,9 +163,30 @@ def test_a_job_that_no_worker_can_run_fails_alone_after_its_retries(cluster, tmp
         onepath.run(steps, "in", progress=lose_an_input, **options)
     assert [job["status"] for job in caught.value.report["jobs"]] == ["ok"] * 5 + ["failed"]
 
-    report = onepath.run(steps, "in", backend="none", overwrite=True, check=False, **options)
-    assert report["totals"]["failed"] == 5
-    assert "'none' is unavailable" in report["jobs"][0]["error"]
+
+def test_a_backend_that_the_workers_lack_ends_the_run(cluster, tmp_path, monkeypatch):
+    steps = make_tables(tmp_path, 2)[:3]
+    monkeypatch.setenv("ONEPATH_BACKEND", "none")
+    with pytest.raises(onepath.UnavailableError, match="'none' is unavailable"):
+        onepath.run(steps, "in", scheduler=cluster.address, plugin_dir=TEST_PLUGINS)
+
+
+def test_a_worker_that_joins_after_all_have_died_finishes_the_batch(cluster, tmp_path):
+    """The outputs lie among the inputs, where a new search would find them."""
+    steps = make_tables(tmp_path, 8)
+    steps[2] = steps[2] | {"path": "{stem}-new.tab"}
+    (tmp_path / "gates/0").touch()
+    with concurrent.futures.ThreadPoolExecutor() as pool:
+        options = {"scheduler": cluster.address, "plugin_dir": TEST_PLUGINS}
+        running = pool.submit(onepath.run, steps, "in", "in", **options)
+        eventually((tmp_path / "in/00-new.tab").exists)
+        for pid in cluster.client.run(os.getpid).values():
+            os.kill(pid, signal.SIGKILL)
+        eventually(lambda: not cluster.client.nthreads())
+        for number in range(1, 8):
+            (tmp_path / f"gates/{number}").touch()
+        cluster.have_workers(1)
+        assert running.result(timeout=120)["totals"]["ok"] == 8
 
 
 def test_the_command_takes_a_scheduler(cluster, tmp_path):

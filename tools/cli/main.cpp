@@ -3,6 +3,7 @@
 #include <malloc.h>
 #include <sys/resource.h>
 
+#include <csignal>
 #include <cstdio>
 
 #include "commands.hpp"
@@ -92,6 +93,7 @@ int main(int argc, char** argv) {
   using namespace onepath;
   cli::keep_freed_memory();
   cli::allow_many_open_files();
+  std::signal(SIGXFSZ, SIG_IGN);  // past `ulimit -f`, a write then fails as on a full disk
   try {
     const int status = cli::dispatch({argv + 1, argv + argc});
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw Error(cli::output_failure);

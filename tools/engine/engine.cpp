@@ -24,12 +24,15 @@ std::shared_ptr<const core::Registry> Engine::registry(const Words& plugin_folde
 
 std::shared_ptr<Machine> Engine::machine(const std::shared_ptr<const core::Registry>& registry,
                                          const core::Settings& settings) {
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   for (const Entry& entry : machines_) {
     if (entry.registry == registry.get() && entry.settings == settings) return entry.machine;
   }
-  machines_.push_back({registry.get(), settings, std::make_shared<Machine>(registry, settings)});
-  return machines_.back().machine;
+  std::shared_ptr<Machine> made = Machine::make(registry, settings);
+  machines_.push_back({registry.get(), settings, made});
+  lock.unlock();
+  release_memory();  // or else the pools of options that are no longer used would add up
+  return made;
 }
 
 const core::Backend& Engine::backend_named(const std::string& name) {

@@ -8,6 +8,7 @@
 #include "errors.hpp"
 #include "frontend/batch_options.hpp"
 #include "frontend/profile_options.hpp"
+#include "pipeline/json_file.hpp"
 
 namespace onepath::engine {
 namespace {
@@ -27,18 +28,17 @@ Words after_command(const Words& words) {
 }
 
 PipelineText read_pipeline(const fs::path& file) {
-  std::ifstream stream(file, std::ios::binary);
-  std::ostringstream text;
-  if (stream.peek() != EOF) text << stream.rdbuf();
-  if (stream || stream.eof()) return {text.str(), file};
-  throw core::UsageError(
-      fmt::format("{}: {}", file.string(), std::generic_category().message(errno)));
+  try {
+    return {core::read_json_text(file), file};
+  } catch (const core::UsageError& error) {
+    throw core::UsageError(fmt::format("{}: {}", file.string(), error.what()));
+  }
 }
 
 }  // namespace
 
 FileBatch::FileBatch(std::shared_ptr<Engine> engine, const Words& words,
-                     const std::optional<PipelineText>& given)
+                     const std::optional<PipelineText>& given, std::vector<core::Input> found)
     : engine_(std::move(engine)), arguments_(command_in(words), after_command(words)) {
   frontend::add_run_options(arguments_);
   frontend::add_cluster_options(arguments_);
@@ -54,6 +54,10 @@ FileBatch::FileBatch(std::shared_ptr<Engine> engine, const Words& words,
                                           frontend::overrides_from(arguments_), source_.file);
     pipeline_.profile = frontend::profile_from(arguments_, pipeline_.profile);
   }
+  core::BatchRequest& request = order_.request;
+  if (found.empty() && pipeline_.has_job_input)
+    found = core::find_inputs(request.inputs, *registry_, pipeline_, request.out);
+  request.found = std::move(found);
   jobs_ = frontend::jobs_for(*registry_, pipeline_, order_);
 }
 
@@ -97,9 +101,10 @@ std::string FileBatch::run_jobs(std::vector<core::Job> jobs, const frontend::Ord
 }
 
 Words FileBatch::words_elsewhere() const {
-  const std::set<std::string> own{"output",  "overwrite", "skip-existing", "shard",  "report",
-                                  "profile", "quiet",     "scheduler",     "retries"};
-  Words words{"run", "--overwrite", "--output=" + fs::absolute(order_.request.out).string()};
+  const std::set<std::string> own{"output",  "overwrite", "skip-existing", "shard",   "report",
+                                  "profile", "quiet",     "scheduler",     "retries", "backend"};
+  Words words{"run", "--overwrite", "--output=" + fs::absolute(order_.request.out).string(),
+              "--backend=" + order_.settings.backend};
   for (const frontend::Option& option : arguments_.options()) {
     if (own.contains(option.name)) continue;
     for (const std::string& value : arguments_.values_of(option)) {
@@ -109,15 +114,19 @@ Words FileBatch::words_elsewhere() const {
     }
   }
   words.insert(words.end(), {"--", order_.name});
-  for (const std::string& input : order_.request.inputs) {
-    const std::size_t mark = input.starts_with('@') ? 1 : 0;
-    words.push_back(input.substr(0, mark) + fs::absolute(input.substr(mark)).string());
-  }
+  if (pipeline_.has_job_input) words.emplace_back("INPUTS");
   return words;
 }
 
 PipelineText FileBatch::pipeline_elsewhere() const {
   return {source_.text, fs::current_path() / source_.file};
+}
+
+std::vector<core::Input> FileBatch::inputs_elsewhere() const {
+  std::vector<core::Input> inputs = order_.request.found;
+  for (core::Input& input : inputs) input.file = fs::absolute(input.file);
+  std::ranges::stable_sort(inputs, {}, &core::Input::file);
+  return inputs;
 }
 
 std::string FileBatch::absolute_input(const core::Job& job) {

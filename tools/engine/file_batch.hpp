@@ -16,9 +16,10 @@ struct PipelineText {
 class FileBatch {
  public:
   // `words` start with the command. With `given`, the first operand only names the pipeline.
-  // Throws a UsageError for all that the command would refuse.
+  // With `found`, the others are not searched. Throws a UsageError for all that the command would
+  // refuse.
   FileBatch(std::shared_ptr<Engine> engine, const Words& words,
-            const std::optional<PipelineText>& given);
+            const std::optional<PipelineText>& given, std::vector<core::Input> found = {});
 
   const core::Pipeline& pipeline() const { return pipeline_; }
   const frontend::Order& order() const { return order_; }
@@ -35,6 +36,7 @@ class FileBatch {
   // is asked for.
   Words words_elsewhere() const;
   PipelineText pipeline_elsewhere() const;
+  std::vector<core::Input> inputs_elsewhere() const;  // a later search might find outputs too
   static std::string absolute_input(const core::Job& job);
 
  private:

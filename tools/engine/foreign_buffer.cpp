@@ -10,12 +10,14 @@
 namespace onepath::engine {
 namespace {
 
-void require_readable(const core::Buffer& buffer, const void* data) {
+// A host aligns a complex number as one of its parts. A device loads it whole.
+void require_readable(const core::Buffer& buffer, const void* data, bool is_on_device) {
   const bool is_complex = buffer.dtype == ONEPATH_COMPLEX64 || buffer.dtype == ONEPATH_COMPLEX128;
-  const auto alignment = static_cast<std::int64_t>(size_of(buffer.dtype)) / (is_complex ? 2 : 1);
+  const auto size = static_cast<std::int64_t>(size_of(buffer.dtype));
+  const std::int64_t alignment = is_complex && !is_on_device ? size / 2 : size;
   bool is_aligned = reinterpret_cast<std::intptr_t>(data) % alignment == 0;
   for (std::size_t axis = 0; axis < buffer.shape.size(); ++axis) {
-    is_aligned &= buffer.shape[axis] == 1 || buffer.strides[axis] % alignment == 0;
+    is_aligned &= buffer.shape[axis] == 1 || buffer.strides[axis] % size == 0;
   }
   if (data == nullptr) throw core::UsageError("'" + buffer.name + "' has no data");
   if (!is_aligned) throw core::UsageError("the elements of '" + buffer.name + "' are not aligned");
@@ -87,9 +89,10 @@ core::Buffer foreign_buffer(const onepath_buffer& layout, const core::Resident& 
     buffer.storage->host = core::Memory(place.memory, &nothing);
     return buffer;
   }
-  require_readable(buffer, layout.data);
+  const bool is_on_device = place.backend != nullptr && place.backend->has_own_memory();
+  require_readable(buffer, layout.data, is_on_device);
   core::Memory memory(place.memory, static_cast<std::byte*>(layout.data) + first);
-  if (place.backend == nullptr || !place.backend->has_own_memory()) {
+  if (!is_on_device) {
     buffer.storage->host = std::move(memory);
   } else {
     buffer.storage->resident = {place.backend, place.device, std::move(memory)};

@@ -3,9 +3,27 @@
 #include "errors.hpp"
 
 namespace onepath::engine {
+namespace {
+
+// While a stream is being captured, a wait for its whole device fails, the program's own too.
+core::Settings without_graphs(core::Settings settings) {
+  settings.optimizations.graphs = false;
+  return settings;
+}
+
+}  // namespace
+
+// Releasing memory sets the current device, and any thread may let go of the last result.
+std::shared_ptr<Machine> Machine::make(std::shared_ptr<const core::Registry> registry,
+                                       const core::Settings& settings) {
+  return {
+      new Machine(std::move(registry), settings), [](Machine* machine) {
+        std::async(std::launch::async | std::launch::deferred, [machine] { delete machine; }).get();
+      }};
+}
 
 Machine::Machine(std::shared_ptr<const core::Registry> registry, const core::Settings& settings)
-    : registry_(std::move(registry)), runtime_(*registry_, settings) {}
+    : registry_(std::move(registry)), runtime_(*registry_, without_graphs(settings)) {}
 
 Machine::~Machine() { reclaim(0); }
 

@@ -8,7 +8,8 @@ namespace onepath::engine {
 // Thread-safe.
 class Machine : public std::enable_shared_from_this<Machine> {
  public:
-  Machine(std::shared_ptr<const core::Registry> registry, const core::Settings& settings);
+  static std::shared_ptr<Machine> make(std::shared_ptr<const core::Registry> registry,
+                                       const core::Settings& settings);
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
   ~Machine();
@@ -27,6 +28,8 @@ class Machine : public std::enable_shared_from_this<Machine> {
   void release_memory();
 
  private:
+  Machine(std::shared_ptr<const core::Registry> registry, const core::Settings& settings);
+
   void reclaim(std::size_t least_bytes);
   template <class Visit>
   void for_each_pool(Visit visit);

@@ -73,10 +73,4 @@ void Scanner::refuse(std::string_view cause) const {
                                   text_.substr(position_, reach), cause));
 }
 
-std::string lower_case(std::string text) {
-  for (char& letter : text)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return text;
-}
-
 }  // namespace onepath::pdal

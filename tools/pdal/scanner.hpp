@@ -1,6 +1,7 @@
 // Reads the small languages in PDAL's options. Spaces between the pieces are skipped.
 #pragma once
 
+#include <onepath/sdk/text.hpp>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -37,7 +38,5 @@ class Scanner {
   std::string text_;
   std::size_t position_ = 0;
 };
-
-std::string lower_case(std::string text);
 
 }  // namespace onepath::pdal

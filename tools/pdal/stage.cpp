@@ -20,12 +20,6 @@ std::vector<std::string> as_texts(const Json& value) {
   return texts;
 }
 
-std::string trimmed(const std::string& text) {
-  const std::size_t first = text.find_first_not_of(" \t\r\n");
-  if (first == std::string::npos) return "";
-  return text.substr(first, text.find_last_not_of(" \t\r\n") + 1 - first);
-}
-
 }  // namespace
 
 Stage::Stage(std::string type, std::string place, const Json& options,
@@ -62,7 +56,7 @@ std::vector<std::string> Stage::list(const std::string& option) {
   for (const std::string& text : texts(option)) {
     std::istringstream stream(text);
     for (std::string item; std::getline(stream, item, ',');) {
-      if (!trimmed(item).empty()) items.push_back(trimmed(item));
+      if (!trimmed(item).empty()) items.emplace_back(trimmed(item));
     }
   }
   return items;

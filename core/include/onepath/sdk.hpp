@@ -4,5 +4,6 @@
 #include <onepath/sdk/call.hpp>
 #include <onepath/sdk/declaration.hpp>
 #include <onepath/sdk/elements.hpp>
+#include <onepath/sdk/params.hpp>
 #include <onepath/sdk/primitives.hpp>
 #include <onepath/sdk/registration.hpp>

@@ -9,7 +9,7 @@ struct Cublas {
     cublasHandle_t made = nullptr;
     ONEPATH_CALL(Library::blas, cublasCreate, &made);
     handle.reset(made, ONEPATH_LATE(opened(Library::blas), cublasDestroy));
-    ONEPATH_CALL(Library::blas, cublasSetStream, made, stream_of(run));
+    ONEPATH_CALL(Library::blas, cublasSetStream, made, cuda_stream(run));
   }
 
   Owned<cublasHandle_t> handle;

@@ -13,7 +13,7 @@ struct Cusolver {
     cusolverDnHandle_t made = nullptr;
     ONEPATH_CALL(Library::solver, cusolverDnCreate, &made);
     handle.reset(made, ONEPATH_LATE(opened(Library::solver), cusolverDnDestroy));
-    ONEPATH_CALL(Library::solver, cusolverDnSetStream, made, stream_of(run));
+    ONEPATH_CALL(Library::solver, cusolverDnSetStream, made, cuda_stream(run));
     cusolverDnParams_t defaults = nullptr;
     ONEPATH_CALL(Library::solver, cusolverDnCreateParams, &defaults);
     params.reset(defaults, ONEPATH_LATE(opened(Library::solver), cusolverDnDestroyParams));
@@ -39,7 +39,7 @@ void for_each_matrix(const Run& run, const char* name, Sizes* sizes, Function* f
   });
   void* room = run.scratch<std::byte>(on_device);
   if (on_host > solver.host_room.size()) {
-    check_cuda(cudaStreamSynchronize(stream_of(run)), name);
+    check_cuda(cudaStreamSynchronize(cuda_stream(run)), name);
     solver.host_room.resize(on_host);
   }
   for (std::int64_t i = 0; i < count; ++i) {

@@ -11,7 +11,7 @@ struct Cusparse {
     cusparseHandle_t made = nullptr;
     ONEPATH_CALL(Library::sparse, cusparseCreate, &made);
     handle.reset(made, ONEPATH_LATE(opened(Library::sparse), cusparseDestroy));
-    ONEPATH_CALL(Library::sparse, cusparseSetStream, made, stream_of(run));
+    ONEPATH_CALL(Library::sparse, cusparseSetStream, made, cuda_stream(run));
   }
 
   Owned<cusparseHandle_t> handle;

@@ -136,13 +136,13 @@ void substitute(const Run& run, const View& factors, const std::int64_t* pivots,
   numeric::with_working_type(rows.dtype, [&](auto zero) {
     using T = decltype(zero);
     for (const bool is_upper : {false, true}) {
-      substitute_bands<T><<<blocks, 32 * band_warps, 0, stream_of(run)>>>(
+      substitute_bands<T><<<blocks, 32 * band_warps, 0, cuda_stream(run)>>>(
           factors.as<T>(), side, is_upper, solved.as<T>(), count,
           counters.at(0, is_upper).as<int>());
       check_cuda(cudaGetLastError(), "launch a substitution");
     }
   });
-  undo_swaps<<<static_cast<unsigned>(blocks_of(side, 256)), 256, 0, stream_of(run)>>>(
+  undo_swaps<<<static_cast<unsigned>(blocks_of(side, 256)), 256, 0, cuda_stream(run)>>>(
       pivots, side, count, solved.data(), rows.data(), size_of(rows.dtype));
   check_cuda(cudaGetLastError(), "launch a permutation");
 }

@@ -51,7 +51,7 @@ void check_status(Library library, const char* function, int status) {
   if (status == 0) return;
   const Known& it = known[static_cast<std::size_t>(library)];
   static_cast<void>(cudaGetLastError());  // or a later launch would be blamed for it
-  check_cuda(cudaDeviceSynchronize(), function);
+  check_cuda(cudaStreamSynchronize(cudaStreamPerThread), function);  // a fault spoils all streams
   if (status == it.out_of_memory) {
     throw Error(std::string(it.title) + " is out of memory", ONEPATH_OUT_OF_MEMORY);
   }

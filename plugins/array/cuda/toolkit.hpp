@@ -28,8 +28,6 @@ using Owned = std::shared_ptr<std::remove_pointer_t<Handle>>;
 
 cudaDataType data_type(onepath_dtype dtype);
 
-inline cudaStream_t stream_of(const Run& run) { return static_cast<cudaStream_t>(run.stream()); }
-
 // 1 or 0 as any working type.
 const void* constant(bool value, onepath_dtype dtype);
 

@@ -29,7 +29,7 @@ struct FourierPlan {
     ONEPATH_CALL(Library::fft, cufftXtMakePlanMany, handle, static_cast<int>(problem.sides.size()),
                  problem.sides.data(), nullptr, 1, 0, problem.from, nullptr, 1, 0, problem.to,
                  problem.count, &work_bytes, problem.computed);
-    ONEPATH_CALL(Library::fft, cufftSetStream, handle, stream_of(run));
+    ONEPATH_CALL(Library::fft, cufftSetStream, handle, cuda_stream(run));
   }
 
   Problem problem;
@@ -50,7 +50,7 @@ class FourierPlans {
       return latest_first_.front();
     }
     if (latest_first_.size() == most) {
-      check_cuda(cudaStreamSynchronize(stream_of(run)), "finish a transform");
+      check_cuda(cudaStreamSynchronize(cuda_stream(run)), "finish a transform");
       latest_first_.pop_back();
     }
     return latest_first_.emplace_front(run, problem);

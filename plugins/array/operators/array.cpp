@@ -15,16 +15,6 @@ Declaration declaration(std::string name, std::string doc, std::vector<Param> pa
   return declared;
 }
 
-Param flag_param(std::string name, std::string doc, bool is_set) {
-  return {std::move(name), Type::boolean, std::move(doc), is_set ? "true" : "false"};
-}
-
-Param choice_param(std::string name, std::string doc, std::vector<std::string> choices) {
-  Param param{std::move(name), Type::string, std::move(doc), '"' + choices.at(0) + '"'};
-  param.choices = std::move(choices);
-  return param;
-}
-
 Param axes_param(std::string name, std::string doc) {
   return {.name = std::move(name), .type = Type::integer, .doc = std::move(doc), .list = true};
 }

@@ -14,8 +14,6 @@ namespace onepath::array {
 Declaration declaration(std::string name, std::string doc, std::vector<Param> params = {},
                         const std::vector<std::string>& inputs = {"array"});
 
-Param flag_param(std::string name, std::string doc, bool is_set = false);
-Param choice_param(std::string name, std::string doc, std::vector<std::string> choices);  // 1st
 Param axes_param(std::string name, std::string doc);
 
 // Those that the parameter names, in ascending order, or else all.

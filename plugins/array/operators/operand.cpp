@@ -7,7 +7,17 @@ Operand Operand::of(const Call& call, std::size_t index) {
   if (!is_sparse(input)) return {plain_input(call, index), std::nullopt};
   const Shape shape = input.attribute<Shape>("shape").value_or(Shape());
   if (shape.size() != 2) throw Error("a sparse matrix must have a shape of two axes");
-  const Sparse sparse{input.attribute<std::string>("sparse") == "csr",
+  const bool is_by_rows = input.attribute<std::string>("sparse") == "csr";
+  const std::size_t count = input[values_buffer].size();
+  const auto is_list = [&](const char* name, std::size_t size) {
+    return input[name].dtype() == ONEPATH_INT32 && input[name].is_dense() &&
+           input[name].size() == size;
+  };
+  if (!is_list(indptr_buffer, shape[is_by_rows ? 0 : 1] + 1) || !is_list(indices_buffer, count) ||
+      !input[values_buffer].is_dense()) {
+    throw Error("a sparse matrix needs dense arrays: indptr and indices of int32, and its values");
+  }
+  const Sparse sparse{is_by_rows,
                       shape[0],
                       shape[1],
                       static_cast<const std::int32_t*>(input[indptr_buffer].data()),

@@ -25,9 +25,12 @@ struct UsesSolver {
 // A row-major lower triangle is a column-major upper one, of the conjugate matrix.
 struct Cholesky : UsesSolver {
   static Declaration declare() {
-    return decomposing(
+    Declaration declared = decomposing(
         "array.cholesky", "Factor positive definite matrices as L L^H, from their lower triangles.",
         {flag_param("upper", "Give U, where A = U^H U, from the upper triangles.")}, {"array"});
+    declared.example_json = R"([{"op": "array.random", "shape": [40, 90], "id": "a"},
+        {"op": "array.matmul", "inputs": ["a", "a"], "transpose_b": true}, {"op": "array.cholesky"}])";
+    return declared;
   }
 
   static void plan(const Plan& plan) {

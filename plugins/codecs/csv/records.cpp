@@ -8,8 +8,6 @@
 namespace onepath::codec::csv {
 namespace {
 
-constexpr std::size_t most_lines_in_a_cell = 1000;
-
 // An error value must not make its row vanish.
 bool starts_comment(std::string_view line) {
   return line.starts_with('#') && !is_error_value(line);
@@ -36,9 +34,10 @@ bool Records::next() {
       return true;
     }
     for (std::size_t joined = 0; !split(lines_.text()); ++joined) {
-      if (joined == most_lines_in_a_cell || !lines_.extend()) {
-        fail("line {}, column {}: the quote is never closed", place().line, cells_.size() + 1);
-      }
+      const bool is_long = joined + 1 >= limits::cell_lines.value();
+      if (lines_.extend() && !is_long) continue;
+      fail("line {}, column {}: the quote is never closed{}", place().line, cells_.size() + 1,
+           is_long ? ", or there are " + limits::cell_lines.refusal() : "");
     }
     return true;
   }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "files/error.hpp"
+#include "input_limits.hpp"
 
 namespace onepath::codec {
 

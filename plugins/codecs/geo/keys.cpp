@@ -14,7 +14,9 @@ enum Key : std::uint16_t {
   geographic_citation = 2049,
   projected_code = 3072,
   projected_citation = 3073,
+  projected_unit = 3076,
   vertical_code = 4096,
+  vertical_datum = 4098,
   vertical_unit = 4099,
 };
 
@@ -110,22 +112,26 @@ Crs crs_of_citation(std::string_view wkt) {
 }  // namespace
 
 GeoKeys GeoKeys::for_crs(const Crs& crs, std::string_view wkt) {
-  const auto& [name, epsg, in_degrees, vertical_epsg] = crs;
+  const auto& [name, epsg, in_degrees, vertical_epsg, unit_epsg, has_unknown_heights] = crs;
   if (epsg && is_epsg(*epsg)) {
     std::vector entries{number_entry(model_type, in_degrees ? geographic_model : projected_model),
                         number_entry(raster_type, area_raster),
                         number_entry(in_degrees ? geographic_code : projected_code, *epsg)};
+    if (unit_epsg && !in_degrees) entries.push_back(number_entry(projected_unit, *unit_epsg));
     const int vertical = vertical_epsg.value_or(vertical_code_in(wkt));
     if (!is_epsg(vertical)) return keys_of(entries);
     entries.push_back(number_entry(vertical_code, vertical));
     return keys_of(entries, 1);
   }
   if (wkt.empty() || wkt.size() > longest_wkt) return {};
-  std::string text = std::string(wkt_prefix).append(wkt).append("|");
+  const std::string text = std::string(wkt_prefix).append(wkt).append("|");
+  const auto length = static_cast<std::uint16_t>(text.size());
+  const std::string title = crs_of_citation(wkt).name.substr(0, 200) + "|";
   GeoKeys keys =
       keys_of({number_entry(model_type, user_defined), number_entry(raster_type, area_raster),
-               Entry{projected_citation, in_strings, static_cast<std::uint16_t>(text.size()), 0}});
-  keys.strings = std::move(text);
+               Entry{citation, in_strings, static_cast<std::uint16_t>(title.size()), length},
+               Entry{projected_citation, in_strings, length, 0}});
+  keys.strings = text + title;
   return keys;
 }
 
@@ -156,7 +162,16 @@ std::optional<Crs> crs_from_geo_keys(ByteView directory, std::string_view string
   Crs crs;
   crs.in_degrees = !on_plane && (model == geographic_model || model == 0);
   if (const int code = on_plane ? projected : geographic; is_epsg(code)) crs.epsg = code;
-  crs.vertical_epsg = vertical_crs_of(number(vertical_code), number(vertical_unit));
+  if (on_plane && is_epsg(number(projected_unit))) crs.unit_epsg = number(projected_unit);
+  const int heights =
+      is_epsg(number(vertical_code)) ? number(vertical_code) : number(vertical_datum);
+  const bool is_navd88 = heights == 5103;  // the one datum whose CRS follows from the unit
+  if (heights == number(vertical_code) || is_navd88)
+    crs.vertical_epsg = vertical_crs_of(heights, number(vertical_unit));
+  const int height_unit = number(vertical_unit);
+  crs.has_unknown_heights =
+      !crs.vertical_epsg &&
+      (is_epsg(heights) || (is_epsg(height_unit) && height_unit != crs.unit_epsg.value_or(9001)));
   crs.name = text(on_plane ? projected_citation : geographic_citation);
   if (crs.name.empty()) crs.name = text(citation);
   if (crs.name.empty()) crs.name = crs.epsg ? "EPSG:" + std::to_string(*crs.epsg) : "user-defined";

@@ -11,9 +11,6 @@
 namespace onepath::codec::jpeg {
 namespace {
 
-// Each scan is a pass over the image, and a few bytes can ask for one. Encoders make about ten.
-constexpr int most_scans = 500;
-
 struct Source : jpeg_source_mgr {
   explicit Source(Cursor bytes) : jpeg_source_mgr{}, cursor(std::move(bytes)) {
     init_source = term_source = [](j_decompress_ptr) {};
@@ -91,10 +88,11 @@ class JpegDecoder : public Decoder {
   }
 
  private:
+  // Each scan is a pass over the image, and a few bytes can ask for one. Encoders make about ten.
   static void limit_scans(j_common_ptr state) {
-    if (reinterpret_cast<j_decompress_ptr>(state)->input_scan_number > most_scans) {
-      fail("damaged JPEG: it has over {} scans", most_scans);
-    }
+    const std::uint64_t scans = reinterpret_cast<j_decompress_ptr>(state)->input_scan_number;
+    if (scans > 1 && scans > limits::jpeg_scans.value())
+      fail("the JPEG has {}", limits::jpeg_scans.refusal());
   }
 
   bool is_cmyk() const { return state_.out_color_space == JCS_CMYK; }

@@ -106,6 +106,7 @@ void ChunkMaker::cut_into_nodes(RowRun rows, const ParallelFor& parallel_for) {
   if (!spans.empty()) {
     gps_times_ = {std::ranges::min(spans, {}, &TimeSpan::first).first,
                   std::ranges::max(spans, {}, &TimeSpan::last).last};
+    if (gps_times_.first > gps_times_.last) gps_times_ = {};  // all are NaN
   }
 
   const Octree& tree = octree_.emplace(std::move(points), output_, parallel_for);

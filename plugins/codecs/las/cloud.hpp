@@ -43,7 +43,8 @@ struct WriteOptions {
   // times needs. A value that does not fit the format is an error.
   std::optional<int> point_format;
   std::optional<int> minor_version;
-  std::string wkt;  // replaces GeoTIFF keys if the points are converted to formats 6 to 10
+  std::string wkt;          // replaces GeoTIFF keys if the outline `wants_wkt`
+  bool is_crs_new = false;  // LAS 1.4 then gets `wkt` in any point format
 };
 
 }  // namespace onepath::las

@@ -17,6 +17,7 @@ namespace {
 constexpr std::string_view projection = "LASF_Projection";
 constexpr std::string_view liblas = "liblas";
 constexpr std::uint16_t wkt_id = 2112;
+constexpr std::uint16_t projjson_id = 4225;
 constexpr std::uint16_t geo_keys_id = 34735;
 constexpr std::uint16_t geo_strings_id = 34737;
 
@@ -96,7 +97,7 @@ std::string Envelope::wkt() const {
 
 void Envelope::set_crs(std::string_view wkt, std::optional<int> epsg, bool in_degrees) {
   const auto states_crs = [](const Vlr& vlr) {
-    return vlr.user() == projection || vlr.is(liblas, wkt_id);
+    return vlr.user() == projection || vlr.is(liblas, wkt_id) || vlr.is("PDAL", projjson_id);
   };
   if (waveform_evlr) {
     *waveform_evlr -= std::ranges::count_if(std::span(evlrs).first(*waveform_evlr), states_crs);

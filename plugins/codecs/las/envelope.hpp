@@ -64,7 +64,7 @@ struct Envelope {
   std::array<double, 3> scale{1, 1, 1};
   std::array<double, 3> offset{};
 
-  // As the source file has them. The writer ignores these.
+  // As the source file has them. The writer makes its own.
   std::uint64_t point_count = 0;
   std::array<double, 3> min{};  // the header's claim, which some files get wrong
   std::array<double, 3> max{};

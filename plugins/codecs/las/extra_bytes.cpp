@@ -19,8 +19,31 @@ constexpr std::string_view owner = "LASF_Spec";
 constexpr std::uint16_t record_id = 4;
 constexpr std::size_t name_size = sizeof(Descriptor::name);
 constexpr unsigned scalar_types = 10;
+constexpr unsigned has_range = 3U << 1;
 constexpr unsigned has_scale = 1U << 3;
 constexpr unsigned has_offset = 1U << 4;
+
+// A field has one scale and one offset, so an array whose elements differ in those becomes scalars.
+std::vector<Descriptor> split_if_uneven(const Descriptor& array) {
+  if (array.data_type <= scalar_types || array.data_type > 3 * scalar_types) return {array};
+  const unsigned count = (array.data_type - 1U) / scalar_types + 1;
+  const auto varies = [&](unsigned flag, const std::array<double, 3>& values) {
+    return (array.options & flag) != 0 &&
+           (values[1] != values[0] || values[count - 1] != values[0]);
+  };
+  if (!varies(has_scale, array.scale) && !varies(has_offset, array.offset)) return {array};
+  std::vector<Descriptor> scalars(count, array);
+  for (unsigned i = 0; i < count; ++i) {
+    const auto& marks = array.no_data_min_max;
+    scalars[i].data_type = static_cast<std::uint8_t>((array.data_type - 1U) % scalar_types + 1);
+    scalars[i].name =
+        padded<name_size>(fmt::format("{}_{}", unpadded(array.name).substr(0, name_size - 2), i));
+    scalars[i].no_data_min_max = {marks[i], 0, 0, marks[3 + i], 0, 0, marks[6 + i], 0, 0};
+    scalars[i].scale = {array.scale[i]};
+    scalars[i].offset = {array.offset[i]};
+  }
+  return scalars;
+}
 
 std::vector<Descriptor> declared_descriptors(const Envelope& envelope) {
   std::vector<Descriptor> descriptors;
@@ -28,7 +51,11 @@ std::vector<Descriptor> declared_descriptors(const Envelope& envelope) {
     for (const Vlr& vlr : *list) {
       if (!describes_extra_bytes(vlr)) continue;
       Unpacker unpack(vlr.bytes());
-      while (unpack.rest().size() >= sizeof(Descriptor)) unpack(descriptors.emplace_back());
+      while (unpack.rest().size() >= sizeof(Descriptor)) {
+        Descriptor stored;
+        unpack(stored);
+        std::ranges::copy(split_if_uneven(stored), std::back_inserter(descriptors));
+      }
     }
   }
   return descriptors;
@@ -110,6 +137,12 @@ Descriptor Descriptor::make(const Field& field) {
     std::fill_n(descriptor.offset.begin(), field.count, field.bias);
   }
   return descriptor;
+}
+
+void Descriptor::forget_range() {
+  if (data_type == 0 || (options & has_range) == 0) return;
+  options &= ~has_range;
+  std::fill(no_data_min_max.begin() + 3, no_data_min_max.end(), 0);
 }
 
 bool describes_extra_bytes(const Vlr& vlr) { return vlr.is(owner, record_id); }

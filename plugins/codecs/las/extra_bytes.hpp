@@ -15,6 +15,7 @@ namespace onepath::las {
 struct Descriptor {
   // Throws if the name or the number of values does not fit.
   static Descriptor make(const Field& field);
+  void forget_range();  // its minimum and maximum
 
   std::array<std::uint8_t, 2> reserved{};
   std::uint8_t data_type = 0;  // 0 for raw bytes; else 1 + Type, plus 10 a further array element

@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::uint16_t vlr_signature_1_0 = 0xaabb;
 constexpr std::uint16_t waveform_bits = 3U << 1;  // of the global encoding
+constexpr std::uint16_t external_waveforms = 1U << 2;
 constexpr int last_format = 10;
 
 int least_minor_version(int point_format) {
@@ -45,16 +46,6 @@ PointFormat wanted_fields(const Envelope& source, const Cloud& cloud, const Writ
   wanted.nir = (wanted.nir || adds("nir")) && minor >= 4;
   wanted.extended = (wanted.extended || wanted.nir || is_copc) && minor >= 4;
   return wanted;
-}
-
-std::uint8_t choose_minor_version(const Envelope& source, int format, const WriteOptions& options) {
-  const int least = least_minor_version(format);
-  if (options.minor_version && *options.minor_version < least)
-    fail("point format {} needs LAS 1.{}, not 1.{}", format, least, *options.minor_version);
-  const bool stays = format == source.point_format && options.storage != Storage::copc;
-  const int own = source.version.minor;
-  return static_cast<std::uint8_t>(
-      options.minor_version.value_or(stays ? own : std::max(own, least)));
 }
 
 // These describe how the source was stored, so the output gets its own or none.
@@ -105,13 +96,32 @@ void describe_extra_bytes(const Envelope& source, std::span<const Descriptor> de
 }
 
 void restate_crs(const Envelope& source, const WriteOptions& options, Envelope& output) {
-  const bool is_extended_here = PointFormat::of(output.point_format).extended &&
-                                !PointFormat::of(source.point_format).extended;
-  if (is_extended_here && !options.wkt.empty()) output.set_crs(options.wkt);
-  if (is_extended_here && !source.crs().epsg) output.global_encoding |= crs_is_wkt;
+  const bool is_wkt_due = wants_wkt(source, output.point_format, options);
+  const bool gains_wkt = output.version.minor >= 4 && source.version.minor < 4 &&
+                         (options.is_crs_new || !source.wkt().empty());
+  if ((is_wkt_due || gains_wkt) && !options.wkt.empty()) output.set_crs(options.wkt);
+  if (is_wkt_due && !source.crs().epsg) output.global_encoding |= crs_is_wkt;
   if (output.version.minor >= 4 || source.version.minor < 4) return;
   output.global_encoding &= ~crs_is_wkt;
   if (const std::string wkt = source.wkt(); !wkt.empty()) output.set_crs(wkt);
+}
+
+// What each version reserves or asks for, where the source had another.
+void follow_version(Envelope& output) {
+  constexpr std::uint16_t known_bits[] = {0, 0, 0b1, 0b1111, 0b11111};
+  const int minor = std::min<int>(output.version.minor, 4);
+  output.global_encoding &= known_bits[minor];
+  if (minor == 0) output.source_id = 0;
+  for (Vlr& vlr : output.vlrs) vlr.reserved = minor == 0 ? vlr_signature_1_0 : 0;
+  Bytes padding = output.padding ? *output.padding : Bytes();
+  if (minor == 4) {  // its header may not be extended
+    padding.insert(padding.begin(), output.header_tail.begin(), output.header_tail.end());
+    output.header_tail.clear();
+  }
+  constexpr std::string_view points_signature_1_0 = "\xdd\xcc";
+  if (minor == 0 && !as_text(padding).ends_with(points_signature_1_0))
+    codec::append(padding, codec::bytes_of(points_signature_1_0));
+  output.padding = std::make_shared<const Bytes>(std::move(padding));
 }
 
 }  // namespace
@@ -135,13 +145,40 @@ int choose_point_format(const Envelope& source, const Cloud& cloud, const WriteO
   return last_format;
 }
 
+std::uint8_t choose_minor_version(const Envelope& source, int format, const WriteOptions& options) {
+  const int least = least_minor_version(format);
+  if (options.minor_version && *options.minor_version < least)
+    fail("point format {} needs LAS 1.{}, not 1.{}", format, least, *options.minor_version);
+  const bool stays = format == source.point_format && options.storage != Storage::copc;
+  const int own = source.version.minor;
+  return static_cast<std::uint8_t>(
+      options.minor_version.value_or(stays ? own : std::max(own, least)));
+}
+
+bool wants_wkt(const Envelope& source, int format, const WriteOptions& options) {
+  if (!PointFormat::of(format).extended) return false;
+  const bool has_keys = source.wkt().empty();
+  return !PointFormat::of(source.point_format).extended || options.is_crs_new ||
+         (options.storage == Storage::copc && has_keys);
+}
+
+std::vector<std::string> losses(const Envelope& source, int format, int minor_version) {
+  std::vector<std::string> found;
+  if (PointFormat::of(format).waveform && (source.global_encoding & external_waveforms) != 0)
+    found.emplace_back(
+        "the waveforms are in a .wdp file; copy that beside the output, with its name");
+  if (minor_version < 2 && source.version.minor >= 2 && (source.global_encoding & 1U) != 0)
+    found.emplace_back("LAS 1.0 and 1.1 cannot say that the GPS times are standard time");
+  return found;
+}
+
 void insert_vlr(Envelope& output, std::size_t position, Vlr vlr) {
   if (output.version.minor == 0) vlr.reserved = vlr_signature_1_0;
   output.vlrs.insert(output.vlrs.begin() + static_cast<std::ptrdiff_t>(position), std::move(vlr));
 }
 
 Envelope plan_envelope(const Envelope& source, int point_format, const WriteOptions& options,
-                       const RecordAssembler& assembler) {
+                       const RecordAssembler& assembler, std::uint64_t point_count) {
   Envelope output = source;
   output.point_format = static_cast<std::uint8_t>(point_format);
   output.version.minor = choose_minor_version(source, point_format, options);
@@ -153,9 +190,13 @@ Envelope plan_envelope(const Envelope& source, int point_format, const WriteOpti
 
   std::erase_if(output.vlrs, is_stale);
   keep_evlrs(source, output);
-  if (!assembler.descriptors().empty())
-    describe_extra_bytes(source, assembler.descriptors(), output);
+  std::vector<Descriptor> descriptors(assembler.descriptors().begin(),
+                                      assembler.descriptors().end());
+  if (point_count != source.point_count)
+    std::ranges::for_each(descriptors, &Descriptor::forget_range);
+  if (!descriptors.empty()) describe_extra_bytes(source, descriptors, output);
   restate_crs(source, options, output);
+  if (output.version.minor != source.version.minor) follow_version(output);
   return output;
 }
 

@@ -36,7 +36,7 @@ Bytes convert_angles(const std::byte* angles, std::size_t rows, Type to) {
       continue;
     }
     const long degrees = std::lround(load<std::int16_t>(angles + 2 * row) * degrees_per_step);
-    if (!std::in_range<std::int8_t>(degrees))
+    if (std::abs(degrees) > 90)
       fail("a scan angle is {} degrees, which only point formats 6 to 10 can hold", degrees);
     store(&converted[row], static_cast<std::int8_t>(degrees));
   }
@@ -183,7 +183,9 @@ void RecordAssembler::fill(const Feed& feed, RowRun rows, const std::byte* sourc
     extract(*feed.source, source, source_length_, rows.count, scratch.data());
     values = scratch.data();
   } else {
-    scratch.resize(rows.count * field.size());
+    // Returns count from 1.
+    const bool is_return = field.name == "return_number" || field.name == "number_of_returns";
+    scratch.resize(rows.count * field.size(), is_return ? std::byte{1} : std::byte{0});
     values = scratch.data();
   }
   if (type != field.type) {

@@ -73,7 +73,9 @@ Bytes chunk_table_of(const ChunkMaker& maker, std::span<const std::uint32_t> siz
 
 Outline preview(const Envelope& envelope, const Cloud& cloud, const WriteOptions& options) {
   const int format = choose_point_format(envelope, cloud, options);
-  return {format, RecordAssembler(envelope, format, cloud).dropped()};
+  const int minor = choose_minor_version(envelope, format, options);
+  return {format, RecordAssembler(envelope, format, cloud).dropped(), minor,
+          wants_wkt(envelope, format, options), losses(envelope, format, minor)};
 }
 
 LayerCounts write(const std::filesystem::path& path, const Envelope& envelope, const Cloud& cloud,
@@ -81,9 +83,9 @@ LayerCounts write(const std::filesystem::path& path, const Envelope& envelope, c
   check_layout(envelope);
   const int format = choose_point_format(envelope, cloud, options);
   const RecordAssembler assembler(envelope, format, cloud);
-  Envelope output = plan_envelope(envelope, format, options, assembler);
-  if (output.version.minor < 4)
-    narrow<std::uint32_t>(cloud.rows ? cloud.rows->size() : cloud.count, "the number of points");
+  const std::uint64_t count = cloud.rows ? cloud.rows->size() : cloud.count;
+  Envelope output = plan_envelope(envelope, format, options, assembler, count);
+  if (output.version.minor < 4) narrow<std::uint32_t>(count, "the number of points");
   const ChunkMaker maker(output, options.storage, cloud, assembler, parallel_for);
   const std::optional<Octree>& tree = maker.octree();
   if (output.compressed)

@@ -15,6 +15,9 @@ namespace onepath::las {
 struct Outline {
   int point_format = 0;
   std::vector<std::string> dropped;  // the source's fields that this format has no place for
+  int minor_version = 4;
+  bool wants_wkt = false;  // and the source may have had GeoTIFF keys
+  std::vector<std::string> warnings;
 };
 
 // What write() would make, or its complaint about the options and the columns. Looks at no data.

@@ -113,11 +113,4 @@ bool next_content(Lines& lines) {
   return false;
 }
 
-std::string_view take_word(std::string_view& line) {
-  const auto* start = std::ranges::find_if_not(line, is_blank);
-  const auto* end = std::find_if(start, line.end(), [](char letter) { return is_blank(letter); });
-  line = {end, line.end()};
-  return {start, end};
-}
-
 }  // namespace onepath::codec::mtx

@@ -30,7 +30,4 @@ std::string make_header(const Header& header);
 // Moves on to the next line that is neither empty nor a comment.
 bool next_content(Lines& lines);
 
-// Takes the first word off a line. It is empty if there is none.
-std::string_view take_word(std::string_view& line);
-
 }  // namespace onepath::codec::mtx

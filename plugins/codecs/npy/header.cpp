@@ -9,13 +9,29 @@ namespace onepath::codec::npy {
 namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
-constexpr std::size_t most_header_bytes = 1 << 20;
 constexpr std::size_t data_alignment = 64;
-constexpr int deepest_nesting = 16;
 
 // A description without its byte order.
 std::string_view code_of(std::string_view description) {
   return description.substr(description.find_first_of("<>|=") == 0 ? 1 : 0);
+}
+
+// A type may be anything that numpy.dtype takes, though NumPy itself writes only the codes.
+std::string parse_description(Literals& text) {
+  constexpr std::pair<std::string_view, std::string_view> aliases[] = {
+      {"?", "b1"},       {"b", "i1"},       {"h", "i2"},         {"i", "i4"},
+      {"q", "i8"},       {"B", "u1"},       {"H", "u2"},         {"I", "u4"},
+      {"Q", "u8"},       {"e", "f2"},       {"f", "f4"},         {"d", "f8"},
+      {"F", "c8"},       {"D", "c16"},      {"bool", "b1"},      {"int8", "i1"},
+      {"int16", "i2"},   {"int32", "i4"},   {"int64", "i8"},     {"uint8", "u1"},
+      {"uint16", "u2"},  {"uint32", "u4"},  {"uint64", "u8"},    {"float16", "f2"},
+      {"float32", "f4"}, {"float64", "f8"}, {"complex64", "c8"}, {"complex128", "c16"}};
+  std::string description = text.string();
+  for (const auto& [alias, code] : aliases) {
+    if (code_of(description) == alias)
+      return (description[0] == '>' ? ">" : "<") + std::string(code);
+  }
+  return description;
 }
 
 [[noreturn]] void refuse_type(std::string_view description) {
@@ -48,18 +64,25 @@ std::string parse_name(Literals& text) {
 }
 
 // What follows the "[" of a list of (name, type) and (name, type, shape).
-void parse_fields(Literals& text, const std::string& prefix, int depth, Header& header) {
-  if (depth > deepest_nesting) fail_as_damaged();
+// Each name repeats its prefix, which `room` pays for.
+void parse_fields(Literals& text, const std::string& prefix, std::size_t depth, std::size_t& room,
+                  Header& header) {
+  if (depth >= limits::nesting.value()) fail("the .npy type has {}", limits::nesting.refusal());
   while (!text.accept("]")) {
     text.expect("(");
+    if (prefix.size() > room) fail("the .npy names have {}", limits::header_bytes.refusal());
+    room -= prefix.size();
     const std::string name = parse_name(text);
     text.expect(",");
     if (text.accept("[")) {
-      parse_fields(text, prefix + name + ".", depth + 1, header);
+      parse_fields(text, prefix + name + ".", depth + 1, room, header);
       if (text.accept(",")) fail("the .npy field {} is an array of records", excerpt(name));
     } else {
-      Field field{prefix + name, text.string(), {}, header.item_size};
-      if (text.accept(",")) field.shape = text.tuple();
+      Field field{prefix + name, parse_description(text), {}, header.item_size};
+      if (text.accept(",") && !text.comes_next(")")) {
+        field.shape = text.comes_next("(") ? text.tuple() : std::vector{text.number()};
+        text.accept(",");
+      }
       header.item_size += bytes_of_array(size_of_item(field.description), field.shape);
       checked_product(header.item_size, 1);
       if (!name.empty()) header.fields.push_back(std::move(field));  // or else it is padding
@@ -71,8 +94,9 @@ void parse_fields(Literals& text, const std::string& prefix, int depth, Header& 
 
 void parse_type(Literals& text, Header& header) {
   header.has_records = text.accept("[");
-  if (header.has_records) return parse_fields(text, "", 0, header);
-  header.fields = {{"", text.string()}};
+  std::size_t room = limits::header_bytes.value();
+  if (header.has_records) return parse_fields(text, "", 0, room, header);
+  header.fields = {{"", parse_description(text)}};
   header.item_size = size_of_item(header.fields[0].description);
 }
 
@@ -143,7 +167,8 @@ Header read_header(Stream& stream) {
   const Bytes count = stream.read(version == 1 ? 2 : 4);
   const std::size_t length =
       version == 1 ? load<std::uint16_t>(count.data()) : load<std::uint32_t>(count.data());
-  if (length > most_header_bytes) fail_as_damaged();
+  if (length > limits::header_bytes.value())
+    fail("the .npy header has {}", limits::header_bytes.refusal());
   Header header = parse(Literals(as_utf8(as_text(stream.read(length)))));
   header.data_offset = lead.size() + count.size() + length;
   header.data_bytes();

@@ -14,6 +14,7 @@ class Literals {
   explicit Literals(std::string_view text) : rest_(text) {}
 
   bool accept(std::string_view token);
+  bool comes_next(std::string_view token) const { return Literals(*this).accept(token); }
   void expect(std::string_view token);
   std::string string();
   std::size_t number();

@@ -5,7 +5,7 @@
 #include "files/encoding.hpp"
 #include "files/fail.hpp"
 #include "ply/vertices.hpp"
-#include "ply/words.hpp"
+#include "text/lines.hpp"
 
 namespace onepath::codec::ply {
 namespace {

@@ -5,12 +5,11 @@
 #include "files/cursor.hpp"
 #include "files/encoding.hpp"
 #include "files/fail.hpp"
-#include "ply/words.hpp"
+#include "text/lines.hpp"
 
 namespace onepath::codec::ply {
 namespace {
 
-constexpr std::size_t most_header_bytes = 1 << 20;
 constexpr std::string_view encoding_names[] = {"ascii", "binary_little_endian",
                                                "binary_big_endian"};
 
@@ -60,13 +59,14 @@ class HeaderLines {
 
  private:
   char take() {
-    if (cursor_.at_end() || position() > most_header_bytes) {
-      fail("damaged PLY: the header has no end_header");
-    }
+    if (cursor_.at_end()) fail("damaged PLY: the header has no end_header");
+    if (position() >= most_bytes_)
+      fail("the PLY header has no end_header, or {}", limits::header_bytes.refusal());
     return cursor_.take();
   }
 
   Cursor cursor_;
+  std::uint64_t most_bytes_ = limits::header_bytes.value();
   char end_ = 0;
 };
 

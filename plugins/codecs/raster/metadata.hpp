@@ -13,6 +13,10 @@ struct Metadata {
   std::optional<Geotransform> geotransform;
   GeoKeys geo_keys;
   std::string gdal_items;  // XML, with such things as the scale and the name of each band
+  // The third terms of a TIFF's pixel scale and tie point, by which samples become heights.
+  double z_scale = 0;
+  double z_sample = 0;
+  double z_height = 0;
 };
 
 }  // namespace onepath::codec

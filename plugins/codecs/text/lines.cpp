@@ -37,7 +37,11 @@ void Stretches::add_row(TextPlace start) {
 }
 
 Lines::Lines(const TextFile& text, TextPlace start)
-    : file_(text), buffer_offset_(start.offset), line_(start.line), next_line_(start.line) {}
+    : file_(text),
+      buffer_offset_(start.offset),
+      line_(start.line),
+      next_line_(start.line),
+      longest_(limits::line_bytes.value()) {}
 
 bool Lines::next() {
   begin_ = end_ = next_;
@@ -54,6 +58,7 @@ bool Lines::extend() {
     while (end_ < buffer_.size() && buffer_[end_] == '\0') {
       end_ += 1 + std::strcspn(&buffer_[end_ + 1], "\n\r");
     }
+    if (end_ - begin_ > longest_) fail("line {} has {}", line_, limits::line_bytes.refusal());
   } while (end_ + 1 >= buffer_.size() && fetch());
   const bool is_pair = buffer_[end_] == '\r' && buffer_[end_ + 1] == '\n';
   next_ = std::min(end_ + 1 + is_pair, buffer_.size());

@@ -1,6 +1,7 @@
 // Reads a text file by lines, from any place and on any number of threads.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "files/file.hpp"
@@ -65,6 +66,7 @@ class Lines {
   std::size_t next_ = 0;
   std::size_t line_;
   std::size_t next_line_;
+  std::size_t longest_;
 };
 
 constexpr bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
@@ -74,6 +76,14 @@ inline std::string_view trimmed(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
   return text;
+}
+
+// Empty at the end of the line.
+inline std::string_view take_word(std::string_view& rest) {
+  const auto* start = std::ranges::find_if_not(rest, is_blank);
+  const auto* end = std::find_if(start, rest.end(), is_blank);
+  rest = {end, rest.end()};
+  return {start, end};
 }
 
 std::string lower_case(std::string_view text);

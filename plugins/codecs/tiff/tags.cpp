@@ -1,5 +1,6 @@
 #include "tiff/tags.hpp"
 
+#include <cfloat>
 #include <charconv>
 #include <cmath>
 
@@ -78,27 +79,55 @@ std::optional<Geotransform> get_transform(const Handle& tiff) {
   return Geotransform{m[3], m[0], m[1], m[7], m[4], m[5]};
 }
 
-void set_transform(const Handle& tiff, const Geotransform& g) {
+void read_heights(const Handle& tiff, ImageHeader& header) {
+  const auto scale = get_doubles(tiff, pixel_scale);
+  const auto tie = get_doubles(tiff, tiepoints);
+  if (scale.size() < 3 || tie.size() < 6) return;
+  if (scale[1] < 0)
+    header.warnings.emplace_back("its y scale is negative, and north is taken to be up");
+  header.metadata.z_scale = scale[2];
+  header.metadata.z_sample = tie[2];
+  header.metadata.z_height = tie[5];
+}
+
+void set_transform(const Handle& tiff, const Geotransform& g, const Metadata& heights) {
   if (g[2] == 0 && g[4] == 0 && g[1] > 0 && g[5] < 0) {
-    set_doubles(tiff, pixel_scale, {g[1], -g[5], 0});
-    set_doubles(tiff, tiepoints, {0, 0, 0, g[0], g[3], 0});
+    set_doubles(tiff, pixel_scale, {g[1], -g[5], heights.z_scale});
+    set_doubles(tiff, tiepoints, {0, 0, heights.z_sample, g[0], g[3], heights.z_height});
   } else {
     set_doubles(tiff, transformation,
                 {g[1], g[2], 0, g[0], g[4], g[5], 0, g[3], 0, 0, 0, 0, 0, 0, 0, 1});
   }
 }
 
+// As C libraries have printed it, in any locale.
+std::optional<double> parse_nodata(std::string text) {
+  std::erase_if(text, [](char letter) { return letter == ' ' || letter == '+'; });
+  std::ranges::replace(text, ',', '.');
+  if (text.find("#INF") != std::string::npos) return text[0] == '-' ? -HUGE_VAL : HUGE_VAL;
+  if (text.find('#') != std::string::npos) return NAN;
+  double value = 0;
+  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return fault == std::errc() && *end == '\0' ? std::optional(value) : std::nullopt;
+}
+
 void read_nodata(const Handle& tiff, ImageHeader& header) {
   const std::string text = get_text(tiff, gdal_nodata);
-  const std::size_t start = text.find_first_not_of(" +");
-  if (start == std::string::npos) return;
-  double value = 0;
-  if (std::from_chars(&text[start], text.data() + text.size(), value).ec != std::errc()) {
-    header.warnings.emplace_back("the nodata value is no number, and was ignored");
-    return;
-  }
-  // Its digits stand for a sample, which is the nearest float32.
-  header.metadata.nodata = header.raster.type == float32 ? static_cast<float>(value) : value;
+  if (text.find_first_not_of(' ') == std::string::npos) return;
+  std::optional<double>& value = header.metadata.nodata = parse_nodata(text);
+  if (!value) header.warnings.emplace_back("the nodata value is no number, and was ignored");
+  if (!value || header.raster.type != float32) return;
+  // Its digits stand for a sample. Those of the lowest float32 are often rounded, either way.
+  const bool is_extreme = std::abs(std::abs(*value) / FLT_MAX - 1) < 2e-6;
+  value = is_extreme ? std::copysign(double{FLT_MAX}, *value) : static_cast<float>(*value);
+}
+
+// GDAL reads that of 64-bit integers only up to a point or an exponent.
+std::string nodata_text(double value) {
+  if (value == 0x1p64) return std::to_string(UINT64_MAX);
+  if (value == 0x1p63) return std::to_string(INT64_MAX);
+  const bool is_whole = value == std::trunc(value) && std::abs(value) < 0x1p64;
+  return is_whole ? fmt::format("{:.0f}", value) : fmt::format("{}", value);
 }
 
 // They would be false after any change to the pixels.
@@ -128,6 +157,7 @@ void read_metadata(const Handle& tiff, ImageHeader& header) {
   if (const auto transform = get_transform(tiff)) {
     const double shift = metadata.geo_keys.pixel_is_point() ? -0.5 : 0;
     metadata.geotransform = starting_at(*transform, shift, shift);
+    read_heights(tiff, header);
   } else if (!get(tiff, tiepoints).empty()) {
     header.warnings.emplace_back("its ground control points are not kept; gdalwarp can apply them");
   }
@@ -139,10 +169,10 @@ void write_metadata(const Handle& tiff, const Metadata& metadata) {
   set(tiff, key_doubles, metadata.geo_keys.doubles);
   set(tiff, key_strings, bytes_of(metadata.geo_keys.strings));
   set(tiff, gdal_metadata, bytes_of(metadata.gdal_items));
-  if (metadata.nodata) set(tiff, gdal_nodata, bytes_of(fmt::format("{}", *metadata.nodata)));
+  if (metadata.nodata) set(tiff, gdal_nodata, bytes_of(nodata_text(*metadata.nodata)));
   if (metadata.geotransform) {
     const double shift = metadata.geo_keys.pixel_is_point() ? 0.5 : 0;
-    set_transform(tiff, starting_at(*metadata.geotransform, shift, shift));
+    set_transform(tiff, starting_at(*metadata.geotransform, shift, shift), metadata);
   }
 }
 

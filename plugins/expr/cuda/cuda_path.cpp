@@ -12,8 +12,6 @@
 namespace onepath::expr {
 namespace {
 
-cudaStream_t stream_of(const Run& run) { return static_cast<cudaStream_t>(run.stream()); }
-
 // Other steps share an input's memory, and a kernel may cast its pointer to a vector's.
 View fit_for_kernel(const Run& run, const View& input, const Parameter& parameter) {
   const bool is_aligned = reinterpret_cast<std::uintptr_t>(input.data()) % sizeof(float4) == 0;
@@ -21,7 +19,7 @@ View fit_for_kernel(const Run& run, const View& input, const Parameter& paramete
   View copy = View::dense(run.scratch<std::byte>(input.bytes()), input.dtype, input.shape);
   if (input.is_dense()) {
     check_cuda(cudaMemcpyAsync(copy.data(), input.data(), input.bytes(), cudaMemcpyDeviceToDevice,
-                               stream_of(run)),
+                               cuda_stream(run)),
                "copy an input");
   } else {
     formula::Builder builder;
@@ -78,12 +76,12 @@ void run_watched(const Run& run, const void* function, const Launch::Geometry& g
   pointers.reserve(bytes.size());
   for (std::uint64_t& argument : bytes) pointers.push_back(&argument);
 
-  check_cuda(cudaStreamSynchronize(stream_of(run)), "finish the work before a kernel");
+  check_cuda(cudaStreamSynchronize(cuda_stream(run)), "finish the work before a kernel");
   jit::check_request(cudaLaunchKernel(function, dim3(grid[0], grid[1], grid[2]),
                                       dim3(block[0], block[1], block[2]), pointers.data(),
-                                      shared_bytes, stream_of(run)),
+                                      shared_bytes, cuda_stream(run)),
                      request.c_str());
-  if (const cudaError_t status = cudaStreamSynchronize(stream_of(run)); status != cudaSuccess) {
+  if (const cudaError_t status = cudaStreamSynchronize(cuda_stream(run)); status != cudaSuccess) {
     throw Error(fmt::format("the kernel '{}' crashed: {}; compute-sanitizer can tell where",
                             run.param<std::string>("entry"), cudaGetErrorString(status)),
                 ONEPATH_CODE_FAULT);
@@ -101,7 +99,7 @@ void execute(const Run& run, const Launch& launch) {
   std::vector<std::uint64_t> bytes = argument_bytes(run, launch, kernel.parameters);
   for (const Launch::Result& result : launch.results) {
     const View output = View::of(run.output()[result.buffer]);
-    check_cuda(cudaMemsetAsync(output.data(), 0, output.bytes(), stream_of(run)),
+    check_cuda(cudaMemsetAsync(output.data(), 0, output.bytes(), cuda_stream(run)),
                "clear an output");
   }
   const Launch::Geometry geometry = launch.geometry();

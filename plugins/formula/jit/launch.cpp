@@ -10,7 +10,7 @@ namespace onepath::formula {
 void launch(const Run& run, const Program& program) {
   constexpr std::size_t most_argument_bytes = 32764;
   if (program.size() == 0) return;
-  auto* stream = static_cast<cudaStream_t>(run.stream());
+  auto* stream = cuda_stream(run);
   unsigned* first_failed = nullptr;
   if (!program.checks.empty()) {
     first_failed = run.scratch<unsigned>(1);

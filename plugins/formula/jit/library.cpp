@@ -63,6 +63,7 @@ Library::Library(Binary binary) : binary_(std::move(binary)) {
   check_request(cudaLibraryLoadData(&handle_, binary_.image.c_str(), nullptr, nullptr, 0, nullptr,
                                     nullptr, 0),
                 "load the code");
+  std::unique_ptr<CUlib_st, cudaError_t (*)(cudaLibrary_t)> if_refused(handle_, cudaLibraryUnload);
   // The driver would put off the rest of the work, and its errors, until a launch.
   unsigned count = 0;
   check_request(cudaLibraryGetKernelCount(&count, handle_), "load the code");
@@ -71,6 +72,7 @@ Library::Library(Binary binary) : binary_(std::move(binary)) {
   check_request(cudaLibraryEnumerateKernels(&first, 1, handle_), "load the code");
   cudaFuncAttributes attributes{};
   check_request(cudaFuncGetAttributes(&attributes, first), "load the code");
+  handle_ = if_refused.release();
 }
 
 const void* Library::kernel(const std::string& symbol) const {
@@ -95,6 +97,9 @@ void check_request(cudaError_t status, const char* action) {
     case cudaErrorInvalidPtx:
     case cudaErrorUnsupportedPtxVersion:
     case cudaErrorInvalidSource:
+    case cudaErrorJitCompilerNotFound:
+    case cudaErrorJitCompilationDisabled:
+    case cudaErrorSharedObjectInitFailed:
     case cudaErrorSymbolNotFound:
     case cudaErrorSharedObjectSymbolNotFound:
       static_cast<void>(cudaGetLastError());

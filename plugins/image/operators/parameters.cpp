@@ -24,40 +24,8 @@ bool take_row(std::string_view& text, std::vector<double>& values) {
 
 }  // namespace
 
-Param number_param(std::string name, std::string doc, std::string default_json) {
-  return {std::move(name), Type::number, std::move(doc), std::move(default_json)};
-}
-
-Param numbers_param(std::string name, std::string doc) {
-  return {.name = std::move(name), .type = Type::number, .doc = std::move(doc), .list = true};
-}
-
-Param integer_param(std::string name, std::string doc, double minimum, double maximum,
-                    std::string default_json) {
-  return {.name = std::move(name),
-          .type = Type::integer,
-          .doc = std::move(doc),
-          .default_json = std::move(default_json),
-          .minimum = minimum,
-          .maximum = maximum};
-}
-
 Param pixels_param(std::string name, std::string doc, double minimum) {
   return integer_param(std::move(name), std::move(doc), minimum, most_pixels_a_side);
-}
-
-Param required(Param param) {
-  param.required = true;
-  return param;
-}
-
-Param choice_param(std::string name, std::string doc, const Choices& choices,
-                   const std::string& usual) {
-  return {.name = std::move(name),
-          .type = Type::string,
-          .doc = std::move(doc),
-          .default_json = usual.empty() ? "" : '"' + usual + '"',
-          .choices = choices};
 }
 
 std::vector<Param> with_border(std::vector<Param> params, const std::string& usual) {

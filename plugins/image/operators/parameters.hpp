@@ -5,17 +5,10 @@
 
 namespace onepath::image {
 
-Param number_param(std::string name, std::string doc, std::string default_json = {});
-Param numbers_param(std::string name, std::string doc);
-Param integer_param(std::string name, std::string doc, double minimum, double maximum,
-                    std::string default_json = {});
 Param pixels_param(std::string name, std::string doc, double minimum = 1);
-Param required(Param param);
 
 // The choices are in the order of an enum's values.
 using Choices = std::vector<std::string>;
-Param choice_param(std::string name, std::string doc, const Choices& choices,
-                   const std::string& usual);
 
 template <class Enum>
 Enum chosen(const Call& call, const char* name, const Choices& choices) {

@@ -2,30 +2,20 @@
 #pragma once
 
 #include <onepath/sdk.hpp>
+#include <onepath/sdk/crs.hpp>
 
-#include <optional>
 #include <string>
 
 namespace onepath::points {
 
-struct CrsDescription {
-  static CrsDescription of(const Value& cloud);
-  void assign_to(const Output& cloud) const;
+// Between the codes of a CRS and that of the unit in which x and y are instead.
+inline constexpr std::string_view unit_mark = " in the unit EPSG:";
 
-  bool is_stated() const { return !name.empty() || epsg || !wkt.empty(); }
-
-  // What PROJ can be given for it. If there is nothing, it throws and names "source_crs".
-  std::string definition() const;
-
-  std::string name;
-  std::optional<int> epsg;  // of the horizontal part
-  std::string wkt;
-  bool degrees = false;
-  std::optional<int> vertical_epsg{};  // of a CRS without WKT
-};
+// What PROJ can be given for it. If there is nothing, it throws and names "source_crs".
+std::string definition_of(const StatedCrs& crs);
 
 // Takes "EPSG:2154", WKT or a PROJ string. The WKT is version 1, which LAS asks for, if that can
 // express the CRS. PROJ is asked once for a batch. Plans may call it.
-const CrsDescription& describe_crs(const Call& call, const std::string& definition);
+const StatedCrs& describe_crs(const Call& call, const std::string& definition);
 
 }  // namespace onepath::points

@@ -31,6 +31,6 @@ class Transformer {
 
 std::unique_ptr<Transformer> make_transformer(const std::string& source, const std::string& target);
 
-CrsDescription look_up_crs(const std::string& definition);
+StatedCrs look_up_crs(const std::string& definition);
 
 }  // namespace onepath::points

@@ -1,9 +1,13 @@
 #include "point_io/projection/proj_context.hpp"
 
 #include <fmt/core.h>
+#include <proj_experimental.h>
 
 #include <algorithm>
+#include <cmath>
 #include <onepath/sdk/status.hpp>
+
+#include "point_io/projection/crs.hpp"
 
 namespace onepath::points {
 namespace {
@@ -51,12 +55,40 @@ ProjContext::ProjContext()
 }
 
 ProjObject ProjContext::crs(const std::string& definition) {
+  if (const std::size_t at = definition.find(unit_mark); at != std::string::npos)
+    return in_unit(crs(definition.substr(0, at)), definition.substr(at + unit_mark.size()));
   complaint_.clear();
   ProjObject made = own(ONEPATH_PROJ(proj_create)(get(), marked_as_crs(definition).c_str()));
   if (made && ONEPATH_PROJ(proj_is_crs)(made.get())) return made;
   throw Error(fmt::format(
       "PROJ knows no CRS '{}'{}; give a code such as \"EPSG:2154\", WKT or a PROJ string",
       on_one_line(definition, 60), complaint_.empty() ? "" : " (" + complaint_ + ")"));
+}
+
+// Heights keep their own unit.
+ProjObject ProjContext::in_unit(ProjObject crs, const std::string& unit_code) const {
+  const ProjObject plane = horizontal_part(crs.get());
+  if (ONEPATH_PROJ(proj_get_type)(plane.get()) != PJ_TYPE_PROJECTED_CRS) return crs;
+  const ProjObject axes = own(ONEPATH_PROJ(proj_crs_get_coordinate_system)(get(), plane.get()));
+  double own_metres = 0;
+  ONEPATH_PROJ(proj_cs_get_axis_info)
+  (get(), axes.get(), 0, nullptr, nullptr, nullptr, &own_metres, nullptr, nullptr, nullptr);
+  const char* name = nullptr;
+  const char* category = nullptr;
+  double metres = 0;
+  const bool is_length = ONEPATH_PROJ(proj_uom_get_info_from_database)(
+                             get(), "EPSG", unit_code.c_str(), &name, &metres, &category) != 0 &&
+                         std::string_view(category) == "linear";
+  if (!is_length || std::abs(metres - own_metres) < 1e-12) return crs;
+  ProjObject changed = own(ONEPATH_PROJ(proj_crs_alter_cs_linear_unit)(
+      get(), plane.get(), std::string(name).c_str(), metres, "EPSG", unit_code.c_str()));
+  if (changed && ONEPATH_PROJ(proj_get_type)(crs.get()) == PJ_TYPE_COMPOUND_CRS) {
+    const ProjObject heights = own(ONEPATH_PROJ(proj_crs_get_sub_crs)(get(), crs.get(), 1));
+    changed = own(ONEPATH_PROJ(proj_create_compound_crs)(get(), name_of(crs.get()).c_str(),
+                                                         changed.get(), heights.get()));
+  }
+  if (!changed) throw Error("PROJ cannot give this CRS the file's unit: " + complaint_);
+  return changed;
 }
 
 ProjObject ProjContext::horizontal_part(const PJ* crs) const {

@@ -36,6 +36,8 @@ class ProjContext {
   const std::string& last_complaint() const { return complaint_; }
 
  private:
+  ProjObject in_unit(ProjObject crs, const std::string& unit_code) const;
+
   std::string complaint_;
   std::unique_ptr<PJ_CONTEXT, decltype(&proj_context_destroy)> context_;
 };

@@ -43,7 +43,7 @@ std::string wkt_of(const ProjContext& context, const PJ* crs) {
 
 }  // namespace
 
-CrsDescription look_up_crs(const std::string& definition) {
+StatedCrs look_up_crs(const std::string& definition) {
   ProjContext context;
   const ProjObject crs = context.crs(definition);
   const ProjObject horizontal = context.horizontal_part(crs.get());

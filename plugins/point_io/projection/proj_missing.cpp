@@ -14,6 +14,6 @@ std::unique_ptr<Transformer> make_transformer(const std::string&, const std::str
   throw Error(no_proj);
 }
 
-CrsDescription look_up_crs(const std::string&) { throw Error(no_proj); }
+StatedCrs look_up_crs(const std::string&) { throw Error(no_proj); }
 
 }  // namespace onepath::points

@@ -163,7 +163,7 @@ std::uint64_t plan_buffer(const Plan& plan, const las::Envelope& file, const Crs
   const Output cloud = plan.output();
   refuse_degrees(cloud, plan.param<bool>("allow_degrees"));
   const Survey& survey = survey_of(plan, options);
-  if (file.point_count > 0) survey.refuse_other_crs(CrsDescription::of(cloud));
+  if (file.point_count > 0) survey.refuse_other_crs(StatedCrs::of(cloud));
 
   const std::size_t own = survey.number_of(plan.path());
   const Box window = survey[own].ground().widened(plan.param<double>("buffer"));

@@ -38,19 +38,19 @@ CrsOptions::CrsOptions(const Call& call)
 
 std::string CrsOptions::key() const { return source_.value_or("") + " -> " + target_.value_or(""); }
 
-const Reprojection* CrsOptions::reprojection(const CrsDescription& stated) const {
+const Reprojection* CrsOptions::reprojection(const StatedCrs& stated) const {
   if (!target_) return nullptr;
-  return &Reprojection::between(call_, source_ ? *source_ : stated.definition(), *target_);
+  return &Reprojection::between(call_, source_ ? *source_ : definition_of(stated), *target_);
 }
 
-CrsDescription CrsOptions::result(const CrsDescription& stated) const {
+StatedCrs CrsOptions::result(const StatedCrs& stated) const {
   if (target_) return describe_crs(call_, *target_);
   return source_ ? describe_crs(call_, *source_) : stated;
 }
 
 void CrsOptions::relabel(const Output& cloud) const {
   if (!source_ && !target_) return;
-  const CrsDescription stated = CrsDescription::of(cloud);
+  const StatedCrs stated = StatedCrs::of(cloud);
   result(stated).assign_to(cloud);
   cloud.set_attribute(crs_changed_attribute, true);
   const Reprojection* move = reprojection(stated);

@@ -18,8 +18,8 @@ class CrsOptions {
   bool reprojects() const { return target_.has_value(); }
 
   // For a file that states that CRS. Null if its points stay where they are.
-  const Reprojection* reprojection(const CrsDescription& stated) const;
-  CrsDescription result(const CrsDescription& stated) const;
+  const Reprojection* reprojection(const StatedCrs& stated) const;
+  StatedCrs result(const StatedCrs& stated) const;
 
   // Changes the description of a cloud, which is its file's, and no point.
   void relabel(const Output& cloud) const;

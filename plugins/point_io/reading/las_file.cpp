@@ -48,13 +48,14 @@ bool is_las_file(const std::filesystem::path& file) {
   return las::looks_like_las(head) || (has_las_extension(file) && !recognizes_table(head));
 }
 
-CrsDescription crs_of(const las::Envelope& file) {
+StatedCrs crs_of(const las::Envelope& file) {
   const las::Crs crs = file.crs();
   return {.name = crs.name,
           .epsg = crs.epsg,
           .wkt = file.wkt(),
           .degrees = crs.in_degrees,
-          .vertical_epsg = crs.vertical_epsg};
+          .vertical_epsg = crs.vertical_epsg,
+          .unit_epsg = crs.unit_epsg};
 }
 
 onepath_dtype dtype_of(const las::Field& field) {

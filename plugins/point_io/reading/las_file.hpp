@@ -13,7 +13,7 @@ bool has_las_extension(const std::filesystem::path& file);
 // By its content. A damaged file that is named as one counts too, for the sake of its error.
 bool is_las_file(const std::filesystem::path& file);
 
-CrsDescription crs_of(const las::Envelope& file);
+StatedCrs crs_of(const las::Envelope& file);
 onepath_dtype dtype_of(const las::Field& field);
 
 // The fields that are columns; x, y and z come first.

@@ -7,12 +7,7 @@
 namespace onepath::points::reading {
 namespace {
 
-bool is_same_crs(const CrsDescription& a, const CrsDescription& b) {
-  if (a.epsg && b.epsg) return a.epsg == b.epsg;
-  return a.wkt.empty() || b.wkt.empty() ? a.name == b.name : a.wkt == b.wkt;
-}
-
-std::string title_of(const CrsDescription& crs) {
+std::string title_of(const StatedCrs& crs) {
   return crs.epsg ? fmt::format("EPSG:{}", *crs.epsg) : "'" + crs.name + "'";
 }
 
@@ -47,9 +42,9 @@ void Survey::find_seams(std::size_t tile) {
 
 void Survey::probe(Tile& tile, const CrsOptions& options) {
   try {
-    CrsDescription crs = tile.probe(options);
+    StatedCrs crs = tile.probe(options);
     if (!tile.lends || !tile.states_crs || crs_uses_.size() == 2) return;
-    if (crs_uses_.empty() || !is_same_crs(crs, crs_uses_[0].crs))
+    if (crs_uses_.empty() || !crs.is_same_as(crs_uses_[0].crs))
       crs_uses_.push_back({std::move(crs), tile.path});
   } catch (const std::runtime_error& error) {
     if (tile.lends) unplaced_.push_back(fmt::format("{} ({})", tile.path, error.what()));
@@ -96,11 +91,11 @@ Box Survey::reach(const Box& window, std::size_t except) const {
   return reach;
 }
 
-void Survey::refuse_other_crs(const CrsDescription& own) const {
+void Survey::refuse_other_crs(const StatedCrs& own) const {
   if (crs_uses_.empty()) return;
-  const CrsDescription& assumed = own.is_stated() ? own : crs_uses_[0].crs;
+  const StatedCrs& assumed = own.is_stated() ? own : crs_uses_[0].crs;
   for (const auto& [crs, path] : crs_uses_) {
-    if (is_same_crs(crs, assumed)) continue;
+    if (crs.is_same_as(assumed)) continue;
     throw Error(fmt::format(
         "the neighbour {} has another CRS: {}, not {}; reproject all tiles with \"crs\", or give "
         "\"source_crs\" if they are in the same one",

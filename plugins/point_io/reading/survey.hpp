@@ -29,11 +29,11 @@ class Survey {
   Box reach(const Box& window, std::size_t except) const;
 
   // Boxes in different CRSs cannot be compared, so it does not matter where such a tile lies.
-  void refuse_other_crs(const CrsDescription& own) const;
+  void refuse_other_crs(const StatedCrs& own) const;
 
  private:
   struct CrsUse {
-    CrsDescription crs;
+    StatedCrs crs;
     std::string path;
   };
 

@@ -33,11 +33,11 @@ Box claimed_box(const las::Envelope& file) {
 
 }  // namespace
 
-CrsDescription Tile::probe(const CrsOptions& options) {
+StatedCrs Tile::probe(const CrsOptions& options) {
   const las::Envelope file = probe_envelope(path);
   count = file.point_count;
   if (count == 0) return {};
-  const CrsDescription stated = crs_of(file);
+  const StatedCrs stated = crs_of(file);
   const Reprojection* move = options.reprojection(stated);
   Box bounds = claimed_box(file);
   step = std::max(std::abs(file.scale[0]), std::abs(file.scale[1]));
@@ -47,7 +47,7 @@ CrsDescription Tile::probe(const CrsOptions& options) {
     const PointSet points = decode_tile(*this, options, {}, false, codec::on_this_thread).points;
     bounds = points.measure(codec::on_this_thread).all().box(points.grid());
   }
-  CrsDescription crs = options.result(stated);
+  StatedCrs crs = options.result(stated);
   states_crs = crs.is_stated();
   claim = bounds;
   return crs;

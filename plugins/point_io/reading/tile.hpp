@@ -10,7 +10,7 @@ namespace onepath::points::reading {
 
 struct Tile : TileFile {
   // Reads the header, and gives the CRS in which the box is. Throws if that does not tell the box.
-  CrsDescription probe(const CrsOptions& options);
+  StatedCrs probe(const CrsOptions& options);
 
   // Holds its points, if the header is right. Some writers measure before they round.
   Box box() const { return claim.widened(step); }

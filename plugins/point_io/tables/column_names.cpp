@@ -165,10 +165,8 @@ void name_by_place(std::vector<SourceColumn>& columns) {
 
 void settle_names(TableSource& source, const char* remedy) {
   std::vector<SourceColumn>& columns = source.columns;
-  if (columns.size() > most_columns) {
-    codec::fail("the table has {} columns, and the limit is {}; points need a row each",
-                columns.size(), most_columns);
-  }
+  if (columns.size() > limits::columns.value())
+    codec::fail("points need a row each, and the table has {}", limits::columns.refusal());
   std::vector<std::string> names;
   std::ranges::transform(columns, std::back_inserter(names), &SourceColumn::name);
   const NameList list(names);

@@ -7,8 +7,6 @@
 
 namespace onepath::points {
 
-inline constexpr std::size_t most_columns = 4096;  // a wider table is surely transposed
-
 // Tells equal names apart with _2, _3 and so on.
 class UniqueNames {
  public:

@@ -74,8 +74,10 @@ class NpySource : public TableSource {
   }
 
   void add_matrix(const npy::Header& header) {
-    if (header.shape.size() != 2 || header.shape[1] < 3 || header.shape[1] > most_columns) {
-      refuse_shape(header);
+    if (header.shape.size() != 2 || header.shape[1] < 3) refuse_shape(header);
+    if (header.shape[1] > limits::columns.value()) {
+      codec::fail("points need a row each, as in (N, 3), and the array's shape {} has {}",
+                  npy::tuple_literal(header.shape), limits::columns.refusal());
     }
     npy::Field field = header.fields[0];
     if (field.type().kind == codec::NumberType::complex) codec::fail("the array is complex");

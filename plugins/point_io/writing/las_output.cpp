@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <onepath/sdk/points.hpp>
+#include <onepath/sdk/point_columns.hpp>
 
 #include "point_io/las_cloud.hpp"
 #include "point_io/writing/las_columns.hpp"
@@ -11,7 +11,6 @@ namespace onepath::points::writing {
 namespace {
 
 constexpr int plain_format = 6;  // for a cloud that came from no LAS file
-constexpr int first_extended_format = 6;
 
 las::WriteOptions options_of(const Call& call) {
   las::WriteOptions options;
@@ -35,24 +34,40 @@ las::Envelope envelope_of(const Value& cloud, const Placement& placement,
   return file;
 }
 
-// Formats 6 to 10 state a CRS as WKT, and older versions as GeoTIFF keys.
-void state_crs(const Run& run, const Placement& placement, const las::Outline& outline,
+// LAS 1.4 states a CRS as WKT, and older versions as GeoTIFF keys.
+void state_crs(const Run& run, const StatedCrs& crs, const las::Outline& outline,
                las::Envelope& file, las::WriteOptions& options) {
-  const Value cloud = run.input();
-  const CrsDescription crs = placement.new_crs().value_or(CrsDescription::of(cloud));
-  if (placement.new_crs() || cloud.attachment<las::Envelope>(envelope_attachment) == nullptr)
-    file.set_crs(crs.wkt, crs.epsg, crs.degrees);
   options.wkt = crs.wkt;
-  const bool is_extended_here =
-      file.point_format < first_extended_format && outline.point_format >= first_extended_format;
-  if (!is_extended_here || !crs.wkt.empty() || !crs.is_stated()) return;
+  if (options.is_crs_new) file.set_crs(crs.wkt, crs.epsg, crs.degrees);
+  const bool becomes_old = options.is_crs_new || file.version.minor >= 4;
+  if (outline.minor_version < 4 && becomes_old && !crs.wkt.empty() && !crs.epsg)
+    run.warn("the CRS has no EPSG code, and most programs ignore WKT before LAS 1.4");
+  if (!outline.wants_wkt || !crs.wkt.empty() || !crs.is_stated()) return;
   try {
-    options.wkt = describe_crs(run, crs.definition()).wkt;
+    options.wkt = describe_crs(run, definition_of(crs)).wkt;
+    if (file.crs().has_unknown_heights) {
+      run.warn(
+          "the keys' vertical CRS has no EPSG code, and is left out of the WKT; name the whole "
+          R"(CRS with "source_crs")");
+    }
   } catch (const Error& failure) {
     run.warn(fmt::format(
         "the CRS stays as GeoTIFF keys, which most programs ignore in this point format: {}",
         failure.what()));
   }
+}
+
+// A table does not say which kind its times are, but only standard time goes past a week.
+bool has_standard_time(const Value& cloud) {
+  constexpr double seconds_a_week = 604800;
+  if (const auto type = cloud.attribute<std::string>("gps_time_type")) return *type != "week";
+  if (!cloud.has("gps_time") || cloud["gps_time"].data() == nullptr) return false;
+  const ScaledColumn times(cloud["gps_time"]);
+  for (std::size_t row = 0, rows = cloud["gps_time"].size() > 0 ? count(cloud) : 0; row < rows;
+       ++row) {
+    if (times[row] < 0 || times[row] > seconds_a_week) return true;
+  }
+  return false;
 }
 
 void report(const Run& run, std::span<const las::LayerCounts> files, las::LayerCounts layers) {
@@ -78,7 +93,7 @@ std::vector<Param> las_params() {
 
 void plan_las_output(const Plan& plan) {
   constexpr double seconds_per_las_point = 60e-9;
-  constexpr double seconds_per_laz_point = 500e-9;
+  constexpr double seconds_per_laz_point = 250e-9;
   const Value cloud = plan.input();
   if (cloud.has(stored_buffer)) {
     cloud.read(stored_buffer);
@@ -107,8 +122,12 @@ void write_las(const Run& run, const Placement& placement, std::span<const Part>
     if (input.has(source_rows_label))
       cloud.source_rows = input[source_rows_label].as<const std::uint32_t>();
   }
+  const bool is_new_file = input.attachment<las::Envelope>(envelope_attachment) == nullptr;
+  if (is_new_file && has_standard_time(input)) file.global_encoding |= 1U;
+  options.is_crs_new = is_new_file || placement.new_crs();
   const las::Outline outline = las::preview(file, cloud, options);
-  state_crs(run, placement, outline, file, options);
+  state_crs(run, placement.new_crs().value_or(StatedCrs::of(input)), outline, file, options);
+  for (const std::string& warning : outline.warnings) run.warn(warning);
   if (!outline.dropped.empty()) {
     run.warn(fmt::format("point format {} has no place for {}", outline.point_format,
                          fmt::join(outline.dropped, ", ")));

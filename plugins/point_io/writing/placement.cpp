@@ -99,7 +99,7 @@ void Placement::check(const Call& call) {
 void Placement::plan(const Plan& plan) {
   const Value cloud = plan.input();
   const reading::CrsOptions options(plan);
-  const CrsDescription stated = CrsDescription::of(cloud);
+  const StatedCrs stated = StatedCrs::of(cloud);
   options.result(stated);
   if (options.reprojection(stated) == nullptr && !regrids(plan)) return;
   for (const char* axis : axis_names) {
@@ -113,7 +113,7 @@ Placement::Placement(const Run& run)
     : count_(count(run.input())), grid_(reading::grid_of(run.input())) {
   const Value cloud = run.input();
   const reading::CrsOptions options(run);
-  const CrsDescription stated = CrsDescription::of(cloud);
+  const StatedCrs stated = StatedCrs::of(cloud);
   if (options.reprojects() || run.optional_param<std::string>("source_crs") ||
       cloud.attribute<bool>(crs_changed_attribute).value_or(false)) {
     new_crs_ = options.result(stated);

@@ -25,13 +25,13 @@ class Placement {
   const CoordinateGrid& grid() const { return grid_; }
 
   // Absent if the records of the file that was read still state the CRS.
-  const std::optional<CrsDescription>& new_crs() const { return new_crs_; }
+  const std::optional<StatedCrs>& new_crs() const { return new_crs_; }
 
  private:
   std::size_t count_;
   CoordinateGrid grid_;
   std::unique_ptr<std::int32_t[]> moved_;
-  std::optional<CrsDescription> new_crs_;
+  std::optional<StatedCrs> new_crs_;
 };
 
 }  // namespace onepath::points::writing

@@ -14,14 +14,6 @@ Declaration cloud_operator(std::string name, std::string doc, std::vector<Param>
           .params = std::move(params)};
 }
 
-Param numbers_param(std::string name, std::string doc) {
-  return {.name = std::move(name), .type = Type::number, .doc = std::move(doc), .list = true};
-}
-
-Param names_param(std::string name, std::string doc) {
-  return {.name = std::move(name), .type = Type::string, .doc = std::move(doc), .list = true};
-}
-
 std::optional<std::vector<double>> numbers_of(const Call& call, const char* name,
                                               std::initializer_list<std::size_t> sizes) {
   auto numbers = call.optional_param<std::vector<double>>(name);

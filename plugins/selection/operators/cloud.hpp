@@ -10,9 +10,6 @@ namespace onepath::selection {
 // From one cloud to another.
 Declaration cloud_operator(std::string name, std::string doc, std::vector<Param> params);
 
-Param numbers_param(std::string name, std::string doc);
-Param names_param(std::string name, std::string doc);
-
 // Throws unless the list has one of those sizes.
 std::optional<std::vector<double>> numbers_of(const Call& call, const char* name,
                                               std::initializer_list<std::size_t> sizes);

@@ -38,7 +38,11 @@ Axis change_between(Axis from, Axis to) {
   return {snapped(from.scale / to.scale), snapped(to.raw(from.offset), size)};
 }
 
-std::optional<CommonGrid> common_grid(std::span<const Stretch> stretches) {
+double coarsest_scale(const Value& cloud) {
+  return cloud.has(points::exact_buffers[0]) ? 0.001 : 0;
+}
+
+std::optional<CommonGrid> common_grid(std::span<const Stretch> stretches, double coarsest) {
   Axis finest = stretches[0].axis;
   double low = HUGE_VAL;
   double high = -HUGE_VAL;
@@ -56,7 +60,10 @@ std::optional<CommonGrid> common_grid(std::span<const Stretch> stretches) {
     if (const auto holding = axis_holding(grid, low, high)) return CommonGrid{*holding, true};
     break;
   }
-  if (const auto holding = axis_holding(finest, low, high)) return CommonGrid{*holding, false};
+  do {
+    if (const auto holding = axis_holding(finest, low, high)) return CommonGrid{*holding, false};
+    finest.scale = in_decimal(finest.scale * 10);
+  } while (std::abs(finest.scale) <= coarsest);
   return std::nullopt;
 }
 

@@ -149,8 +149,10 @@ void keep_common_reach(const Output& output, const Clouds& clouds) {
 // The grid depends on how far the points really reach, so a plan cannot know.
 void settle_grid(const Run& run, const Clouds& clouds) {
   std::array<std::vector<Stretch>, 3> stretches;
+  double coarsest = 0;
   for (const Value& cloud : clouds) {
     if (points::count(cloud) == 0) continue;
+    coarsest = std::max(coarsest, coarsest_scale(cloud));
     const Bounds bounds = find_bounds(run, cloud);
     for (int axis = 0; axis < 3; ++axis) {
       stretches[axis].push_back({Axis::of(cloud[axis_names.at(axis)]),
@@ -161,14 +163,15 @@ void settle_grid(const Run& run, const Clouds& clouds) {
   std::vector<std::string> rounded;
   for (int axis = 0; axis < 3 && !stretches[axis].empty(); ++axis) {
     const char* name = axis_names.at(axis);
-    const std::optional<CommonGrid> grid = common_grid(stretches[axis]);
+    const std::optional<CommonGrid> grid = common_grid(stretches[axis], coarsest);
     if (!grid) {
       throw Error(
           fmt::format("the inputs span more in {} than int32 holds at their finest scale; {}", name,
                       "crop them, or save them with a coarser scale"));
     }
     set_axis(run.output(), name, grid->axis);
-    if (!grid->is_exact) rounded.push_back(fmt::format("{} to {}", name, grid->axis.scale));
+    if (!grid->is_exact && grid->axis.scale >= coarsest)
+      rounded.push_back(fmt::format("{} to {}", name, grid->axis.scale));
   }
   if (rounded.empty()) return;
   run.warn(fmt::format("no grid holds all inputs exactly; rounding {}", fmt::join(rounded, ", ")));

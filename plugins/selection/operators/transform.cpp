@@ -121,14 +121,16 @@ double image_of_step(const Value& cloud, const Vector& row) {
 }
 
 // The scale changes by powers of ten: down to at most twice `step`, so that points stay apart, and
-// up only as far as int32 needs and that allows. If nothing holds the range, the kernel finds out.
-Axis moved_axis(Axis old, double step, double low, double high) {
+// up only as far as int32 needs and that, or `coarsest`, allows. If nothing holds the range, the
+// kernel finds out.
+Axis moved_axis(Axis old, double step, double low, double high, double coarsest) {
   const auto is_fine_enough = [&](Axis axis) {
     return !std::isnormal(step) || std::abs(axis.scale) <= 2 * step;
   };
   Axis axis = old;
   while (!is_fine_enough(axis)) axis.scale = in_decimal(axis.scale / 10);
-  for (Axis coarser = axis; is_fine_enough(coarser) && std::isfinite(coarser.scale);
+  for (Axis coarser = axis; (is_fine_enough(coarser) || std::abs(coarser.scale) <= coarsest) &&
+                            std::isfinite(coarser.scale);
        coarser.scale = in_decimal(coarser.scale * 10)) {
     if (const auto holding = axis_holding(coarser, low, high)) return *holding;
   }
@@ -145,7 +147,7 @@ void plan_moved_axes(const Plan& plan, const Affine& affine) {
     const char* name = axis_names.at(axis);
     const Axis grid =
         moved_axis(Axis::of(cloud.read(name)), image_of_step(cloud, affine.rows[axis]),
-                   image.low[axis], image.high[axis]);
+                   image.low[axis], image.high[axis], coarsest_scale(cloud));
     for (double* side : {&image.low[axis], &image.high[axis]})
       *side = grid.value(std::floor(grid.raw(*side) + 0.5));  // as the points will be rounded
     plan.output().add(name, ONEPATH_INT32, cloud[name].shape());

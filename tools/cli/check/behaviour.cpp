@@ -22,14 +22,18 @@ class Examiner {
   // Gives the first refusal, if there was one.
   std::string take(const std::vector<Case>& cases) {
     std::string refusal;
+    std::string failure;
     for (const Case& tried : cases) {
       try {
         answers_.emplace_back(tried, run_case(reference_, tried));
       } catch (const Error& error) {
         if (tried.is_given) throw;
         if (refusal.empty()) refusal = error.what();
+        if (dynamic_cast<const FailedRun*>(&error) != nullptr) failure = error.what();
       }
     }
+    if (answers_.empty() && !failure.empty())
+      throw Error(failure + "; if it needs other inputs, declare an example");
     return refusal;
   }
 

@@ -90,7 +90,10 @@ Outcome run_case(core::Runtime& runtime, const Case& tried) {
   core::Observer nobody;
   batch.run(nobody);
   const core::JobRecord& record = batch.records[0];
-  if (record.status != core::JobRecord::Status::ok) throw Error(record.error, record.cause);
+  if (record.status != core::JobRecord::Status::ok) {
+    if (record.backend.empty()) throw Error(record.error, record.cause);
+    throw FailedRun(record.error, record.cause);
+  }
 
   Outcome outcome{handover->values, {}};
   std::erase(outcome.values, nullptr);

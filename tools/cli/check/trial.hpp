@@ -12,6 +12,12 @@ struct Outcome {
   std::map<std::string, std::string> files;  // their bytes, by name
 };
 
+// The plans accepted a case, and then the job failed.
+class FailedRun : public Error {
+ public:
+  using Error::Error;
+};
+
 // Throws the job's error.
 Outcome run_case(core::Runtime& runtime, const Case& tried);
 

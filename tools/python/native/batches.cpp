@@ -9,24 +9,26 @@ using engine::ClusterReport;
 using engine::FileBatch;
 
 std::shared_ptr<FileBatch> make_batch(const std::shared_ptr<engine::Engine>& engine,
-                                      nb::handle words, nb::handle pipeline) {
+                                      nb::handle words, nb::handle pipeline, nb::handle inputs) {
   std::optional<engine::PipelineText> given;
   if (!pipeline.is_none()) given = {from_str(pipeline[0]), from_str(pipeline[1])};
   const engine::Words all = from_strs(words);
-  const nb::gil_scoped_release unlocked;
-  return std::make_shared<FileBatch>(engine, all, given);
+  std::vector<core::Input> found;
+  for (const nb::handle input : inputs) found.push_back({from_str(input[0]), from_str(input[1])});
+  const WithoutGil unlocked;
+  return std::make_shared<FileBatch>(engine, all, given, std::move(found));
 }
 
 std::string run_batch(const FileBatch& batch, nb::handle listener) {
   PythonListener relayed(listener);
-  const nb::gil_scoped_release unlocked;
+  const WithoutGil unlocked;
   return batch.run(relayed);
 }
 
 std::string run_some(const FileBatch& batch, nb::handle inputs, nb::handle listener) {
   PythonListener relayed(listener);
   const engine::Words names = from_strs(inputs);
-  const nb::gil_scoped_release unlocked;
+  const WithoutGil unlocked;
   return batch.run_some(names, relayed);
 }
 
@@ -42,15 +44,19 @@ nb::tuple batch_elsewhere(const FileBatch& batch) {
   nb::list words;
   for (const std::string& word : batch.words_elsewhere()) words.append(to_str(word));
   const engine::PipelineText pipeline = batch.pipeline_elsewhere();
-  return nb::make_tuple(words,
-                        nb::make_tuple(to_str(pipeline.text), to_str(pipeline.file.native())));
+  nb::list inputs;
+  for (const core::Input& input : batch.inputs_elsewhere())
+    inputs.append(nb::make_tuple(to_str(input.file), to_str(input.reldir)));
+  return nb::make_tuple(
+      words, nb::make_tuple(to_str(pipeline.text), to_str(pipeline.file.native())), inputs);
 }
 
 }  // namespace
 
 void bind_batches(nb::module_& module) {
   nb::class_<FileBatch>(module, "Batch")
-      .def(nb::new_(&make_batch), nb::arg("engine"), nb::arg("words"), nb::arg("pipeline").none())
+      .def(nb::new_(&make_batch), nb::arg("engine"), nb::arg("words"), nb::arg("pipeline").none(),
+           nb::arg("inputs") = nb::tuple())
       .def("run", run_batch)
       .def("run_some", run_some)
       .def("inputs_to_run", inputs_to_run)

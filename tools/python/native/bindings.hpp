@@ -11,6 +11,7 @@
 
 #include "engine/engine.hpp"
 #include "engine/relay.hpp"
+#include "gil.hpp"
 
 namespace onepath::python {
 

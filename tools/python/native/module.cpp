@@ -65,12 +65,12 @@ PythonListener::PythonListener(nb::handle listener) : listener_(listener) {
 }
 
 void PythonListener::tell(const char* method, const std::string& text) const {
-  const nb::gil_scoped_acquire gil;
+  const WithGil gil;
   listener_.attr(method)(to_str(text));
 }
 
 void PythonListener::poll() {
-  const nb::gil_scoped_acquire gil;
+  const WithGil gil;
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
   listener_.attr("poll")();
 }
@@ -90,8 +90,7 @@ NB_MODULE(_native, module) {
                           nb::handle prefix) { new (self) engine::Engine(from_str(prefix)); })
       .def("operators", describe_operators)
       .def("take_warnings", take_warnings)
-      .def("release_memory", &engine::Engine::release_memory,
-           nb::call_guard<nb::gil_scoped_release>());
+      .def("release_memory", &engine::Engine::release_memory, nb::call_guard<WithoutGil>());
   bind_tracker(module);
   bind_values(module);
   bind_pipelines(module);

@@ -18,7 +18,7 @@ std::unique_ptr<MemoryRun> run_in_memory(const MemoryPipeline& pipeline,
   core::Values inputs;
   for (core::Value* value : given) inputs.emplace_back(core::Memory(), value);
   PythonListener relayed(listener);
-  const nb::gil_scoped_release unlocked;
+  const WithoutGil unlocked;
   return pipeline.run(inputs, false, relayed);
 }
 
@@ -60,7 +60,7 @@ void bind_pipelines(nb::module_& module) {
           [](const Setup& setup, int device) {
             return reinterpret_cast<std::uintptr_t>(setup.input_stream("cuda", device));
           },
-          nb::call_guard<nb::gil_scoped_release>());
+          nb::call_guard<WithoutGil>());
   nb::class_<MemoryPipeline>(module, "Pipeline")
       .def(nb::new_([](const std::shared_ptr<Setup>& setup, nb::handle text, nb::handle file) {
         return std::make_shared<MemoryPipeline>(setup, from_str(text), from_str(file));

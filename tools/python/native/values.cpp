@@ -85,9 +85,11 @@ std::pair<nb::object, std::vector<int>> array_of(const core::Value& value, const
     buffer.strides[axis] *= -1;
     flipped.push_back(static_cast<int>(axis));
   }
-  if (buffer.storage->resident.backend != nullptr)
-    return {exported<nb::array_api>(buffer), flipped};
   const bool is_fixed = buffer.storage->is_read_only;
+  if (buffer.storage->resident.backend != nullptr) {
+    return {is_fixed ? exported<nb::array_api, nb::ro>(buffer) : exported<nb::array_api>(buffer),
+            flipped};
+  }
   return {is_fixed ? exported<nb::numpy, nb::ro>(buffer) : exported<nb::numpy>(buffer), flipped};
 }
 
@@ -144,10 +146,13 @@ void set_attributes(core::Value& value, const std::optional<std::string>& buffer
   }
 }
 
-// What Python does not show: a format's buffers and attributes, and the attachments.
-core::Value hidden_part(const core::Value& value) {
+// What Python does not show: a format's buffers and attributes, and the attachments. Those buffers
+// hold only for the rows that they were made with.
+core::Value hidden_part(const core::Value& value, bool has_same_rows) {
   core::Value hidden = value;
-  std::erase_if(hidden.buffers, [](const core::Buffer& one) { return !one.name.starts_with('@'); });
+  std::erase_if(hidden.buffers, [=](const core::Buffer& one) {
+    return !has_same_rows || !one.name.starts_with('@');
+  });
   for (std::size_t i = 0; const char* name = value.attributes.name_at(i); ++i) {
     if (*name != '@') hidden.attributes.remove(name);
   }

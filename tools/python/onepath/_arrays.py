@@ -91,4 +91,8 @@ class Exchange:
         is_on_gpu = device_type in _CUDA_DEVICE_TYPES
         if self._model is None or (is_on_gpu and not _is_on_gpu(self._model)):
             self._model = array
-        return array.__dlpack__(stream=self._setup.input_stream(device) if is_on_gpu else None)
+        stream = self._setup.input_stream(device) if is_on_gpu else None
+        try:
+            return array.__dlpack__(stream=stream, max_version=(1, 0))
+        except TypeError:  # a library from before DLPack had versions
+            return array.__dlpack__(stream=stream)

@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import json
+import pickle
 import queue
 import time
 import uuid
@@ -17,20 +18,28 @@ from onepath._listener import Listener
 try:
     import distributed
 
-    from onepath._worker import Order, Outcome, end_batch, run_jobs
+    from onepath._worker import Order, Outcome, end_batch, run_jobs, unpack
 except ImportError as error:
     raise UnavailableError(f"a scheduler needs Dask; install onepath[dask] ({error})") from None
 
 _TASKS_A_WORKER = 2  # one runs while the other is on its way
 _SECONDS_A_TASK = 2.0  # long beside Dask's cost, and short beside a batch
 _SECONDS_A_LOOK = 1.0  # for workers that have come or gone
+_SECONDS_A_RESULT = 60  # after which its worker is taken to have died with it
+_MOST_DEATHS = 3  # of workers that had one job to themselves
 
 
 @dataclass
 class _Task:
     inputs: list[str]
     failures: int = 0
+    deaths: int = 0
     worker: str | None = None
+
+    @property
+    def load(self) -> int:
+        """One that may have killed a worker gets the next to itself."""
+        return _TASKS_A_WORKER if self.deaths else 1
 
 
 class _Dealer:
@@ -41,7 +50,9 @@ class _Dealer:
         self, client: Any, batch: _native.Batch, report: _native.ClusterReport, listener: Listener
     ) -> None:
         self._client, self._report, self._listener = client, report, listener
-        self._order = Order(uuid.uuid4().hex, _native.version, *batch.elsewhere())
+        self._token = uuid.uuid4().hex
+        order = pickle.dumps(Order(self._token, _native.version, *batch.elsewhere()))
+        self._order = client.submit(unpack, order, key=f"onepath-order-{self._token}")
         self._retries = batch.retries()
         self._waiting = collections.deque(batch.inputs_to_run())
         self._again: collections.deque[_Task] = collections.deque()
@@ -63,7 +74,7 @@ class _Dealer:
             with contextlib.suppress(Exception):  # the scheduler may be what has failed
                 if self._running:
                     self._client.cancel(list(self._running))
-                self._client.run(end_batch, self._order.token, on_error="ignore")
+                self._client.run(end_batch, self._token, on_error="ignore")
 
     def _look_for_workers(self) -> None:
         if time.monotonic() - self._looked < _SECONDS_A_LOOK:
@@ -71,6 +82,9 @@ class _Dealer:
         if self._client.status != "running":
             raise UnavailableError("the connection to the scheduler is lost")
         self._workers, self._looked = list(self._client.nthreads()), time.monotonic()
+        for future, task in list(self._running.items()):
+            if task.worker not in self._workers:
+                self._note_death(future)
         if not self._workers and not self._has_warned:
             self._has_warned = True
             self._listener.warn("the scheduler has no workers; waiting for some")
@@ -83,12 +97,15 @@ class _Dealer:
         return _Task([self._waiting.popleft() for _ in range(count)])
 
     def _submit(self) -> None:
-        loads = collections.Counter(task.worker for task in self._running.values())
+        loads: collections.Counter[str | None] = collections.Counter()
+        for task in self._running.values():
+            loads[task.worker] += task.load
         while self._workers and (self._waiting or self._again):
             worker = min(self._workers, key=loads.__getitem__)
-            if loads[worker] >= _TASKS_A_WORKER:
+            load = self._again[0].load if self._again else 1
+            if loads[worker] + load > _TASKS_A_WORKER:
                 return
-            loads[worker] += 1
+            loads[worker] += load
             task = self._next_task()
             task.worker = worker
             future = self._client.submit(
@@ -97,22 +114,36 @@ class _Dealer:
                 tuple(task.inputs),
                 key=f"onepath-{uuid.uuid4().hex}",
                 workers=[worker],
-                allow_other_workers=True,
             )
             self._running[future] = task
             future.add_done_callback(self._ended.put)
 
     def _collect(self, future: Any) -> None:
+        if future not in self._running:
+            return
         task = self._running[future]
         try:
-            outcome: Outcome = future.result()
-        except distributed.KilledWorker:
-            self._try_again(task, "each worker that ran it died")
+            outcome: Outcome = future.result(timeout=_SECONDS_A_RESULT)
+        except (distributed.KilledWorker, TimeoutError):
+            self._note_death(future)
+            return
+        except UnavailableError:
+            raise
         except Error as error:
             self._try_again(task, str(error))
         else:
             self._note(outcome)
         del self._running[future]
+
+    def _note_death(self, future: Any) -> None:
+        """Dask would move the task by itself, but never to a worker that joins later."""
+        future.cancel()
+        task = self._running.pop(future)
+        if task.deaths < _MOST_DEATHS:
+            self._again += (_Task([one], task.failures, task.deaths + 1) for one in task.inputs)
+        else:
+            cause = "each worker that ran it died"
+            self._listener.on_job(self._report.add_failure(task.inputs[0], cause))
 
     def _note(self, outcome: Outcome) -> None:
         self._report.add(outcome.report, outcome.worker)

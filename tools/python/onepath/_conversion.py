@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,9 +11,10 @@ import numpy as np
 from onepath import _native
 from onepath._arrays import Array, Exchange, as_array
 from onepath._errors import UsageError
-from onepath._values import Image, Points, Value
+from onepath._values import AsMade, Image, Points, Value
 
 _AXES = ("x", "y", "z")
+_CRS = ("crs", "epsg", "vertical_epsg", "unit_epsg", "wkt", "degrees")
 _SPARSE_MODULES = {"numpy": "scipy.sparse", "cupy": "cupyx.scipy.sparse"}
 
 
@@ -75,30 +77,30 @@ class Conversion(Exchange):
 
     def _from_value(self, given: Value) -> _native.Value:
         arrays = {name: as_array(array) for name, array in given.items()}
-        is_whole = given.kind != "points" or _rows_in(arrays) == given._rows
-        hidden = given._hidden if is_whole else None
-        value = hidden.hidden_part() if hidden else _native.Value(given.kind)
+        as_made, hidden = given._as_made, given._hidden
+        has_same_rows = given.kind != "points" or _rows_in(arrays) == as_made.rows
+        value = hidden.hidden_part(has_same_rows) if hidden else _native.Value(given.kind)
+        if "sparse" in given.attributes and {"indptr", "indices", "values"} <= arrays.keys():
+            layout, shape = given.attributes["sparse"], given.attributes.get("shape", ())
+            _check_sparse(layout, shape, arrays["indptr"], arrays["indices"], arrays["values"])
         for name, array in arrays.items():
             self.give(value, name, array)
-            value.set_attributes(name, given.array_attributes.get(name, {}))
-        value.set_attributes(None, given.attributes)
+            own = given.array_attributes.get(name, {})
+            dtype, attributes = as_made.scaled.get(name, ("", None))
+            if own == attributes and dtype != str(array.dtype):  # it is another column now
+                own = {key: item for key, item in own.items() if key not in ("scale", "offset")}
+            value.set_attributes(name, own)
+        value.set_attributes(None, _with_one_crs(given.attributes, as_made.crs))
         if given.kind == "image":
             self._note_image(0)
         return value
 
     def _from_sparse(self, matrix: Any, value: _native.Value) -> _native.Value:
+        if matrix.ndim == 2 and matrix.format not in ("csr", "csc"):
+            matrix = matrix.tocsr()
         if matrix.ndim != 2:
             raise UsageError("a sparse array must have two axes")
-        if matrix.format not in ("csr", "csc"):
-            matrix = matrix.tocsr()
-        indices, starts = matrix.indices, matrix.indptr
-        lines, places = matrix.shape if matrix.format == "csr" else matrix.shape[::-1]
-        if max(lines, places, indices.size) >= 2**31:
-            raise UsageError("a sparse matrix is limited to 2^31 rows, columns and values")
-        is_sound = starts.size == lines + 1 and starts[0] == 0 and (starts[1:] >= starts[:-1]).all()
-        is_sound = is_sound and starts[-1] == indices.size == matrix.data.size
-        if not is_sound or (indices.size and not 0 <= indices.min() <= indices.max() < places):
-            raise UsageError("the sparse matrix has indices that are out of range")
+        _check_sparse(matrix.format, matrix.shape, matrix.indptr, matrix.indices, matrix.data)
         if not matrix.has_canonical_format:
             matrix = matrix.copy()
             matrix.sum_duplicates()
@@ -131,8 +133,13 @@ class Conversion(Exchange):
                 made.array_attributes[name] = own
         made.attributes = value.attributes(None)
         made.result = json.loads(run.findings())
-        made._hidden = value.hidden_part()
-        made._rows = _rows_in(made)
+        made._hidden = value.hidden_part(True)
+        scaled = {
+            name: (str(made[name].dtype), dict(own))
+            for name, own in made.array_attributes.items()
+            if "scale" in own or "offset" in own
+        }
+        made._as_made = AsMade(_rows_in(made), _crs_in(made.attributes), scaled)
         return made
 
     def _to_sparse(self, value: _native.Value) -> Any:
@@ -147,6 +154,40 @@ class Conversion(Exchange):
         layout = attributes["sparse"]
         made = getattr(module, f"{layout}_array", None) or getattr(module, f"{layout}_matrix")
         return made(arrays, shape=tuple(attributes["shape"]))
+
+
+def _check_sparse(layout: str, shape: Any, starts: Array, indices: Array, values: Array) -> None:
+    if len(shape) != 2 or layout not in ("csr", "csc"):
+        raise UsageError("a sparse array must be 'csr' or 'csc', with a shape of two axes")
+    lines, places = shape if layout == "csr" else shape[::-1]
+    count = len(indices)
+    if max(lines, places, count) >= 2**31:
+        raise UsageError("a sparse matrix is limited to 2^31 rows, columns and values")
+    is_sound = len(starts) == lines + 1 and starts[0] == 0 and (starts[1:] >= starts[:-1]).all()
+    is_sound = is_sound and starts[-1] == count == len(values)
+    if not is_sound or (count and not 0 <= indices.min() <= indices.max() < places):
+        raise UsageError("the sparse matrix has indices that are out of range")
+
+
+def _crs_in(attributes: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: attributes[name] for name in _CRS if name in attributes}
+
+
+def _with_one_crs(attributes: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
+    """What the program has said of the CRS replaces all that the file said."""
+    now = _crs_in(attributes)
+    if now == before:
+        return attributes
+    said = {name: item for name, item in now.items() if before.get(name) != item}
+    if not said.keys() & {"crs", "epsg", "wkt"}:
+        said = now
+    if "crs" in said and not said.keys() & {"epsg", "wkt"} and said["crs"] != before.get("crs"):
+        code = re.fullmatch(r"EPSG:(\d+)", str(said["crs"]), re.IGNORECASE)
+        if not code:
+            raise UsageError("'crs' is only a name; give 'epsg' or 'wkt' too")
+        said["epsg"] = int(code[1])
+    others = {name: item for name, item in attributes.items() if name not in _CRS}
+    return others | said | {"@crs_changed": True}
 
 
 def _rows_in(arrays: Mapping[str, Array]) -> int:

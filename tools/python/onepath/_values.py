@@ -1,12 +1,22 @@
 """What operators take and give, where a plain array does not say it all."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 
 from onepath import _native
 from onepath._arrays import Array
+
+
+@dataclass(frozen=True)
+class AsMade:
+    """A value as it left an operator, by which the program's changes to it are found."""
+
+    rows: int = 0
+    crs: dict[str, Any] = field(default_factory=dict)
+    scaled: dict[str, tuple[str, dict[str, Any]]] = field(default_factory=dict)  # type, attributes
 
 
 class Value(dict[str, Array]):
@@ -26,7 +36,7 @@ class Value(dict[str, Array]):
         self.array_attributes: dict[str, dict[str, Any]] = {}
         self.result: dict[str, Any] = {}  # what the step found, such as statistics
         self._hidden: _native.Value | None = None
-        self._rows = 0  # that `_hidden` is for
+        self._as_made = AsMade()
 
     def copy(self) -> Self:
         """It shares the arrays."""

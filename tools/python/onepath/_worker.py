@@ -1,5 +1,6 @@
 """A Dask worker's side of a batch. All batches share the process's engine."""
 
+import pickle
 import threading
 from dataclasses import dataclass, field
 
@@ -21,6 +22,7 @@ class Order:
     version: str
     words: list[str]
     pipeline: tuple[str, str]
+    inputs: list[tuple[str, str]]  # each file, and its folder under the output
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ _shares: dict[str, _Share] = {}
 
 
 def _share_of(order: Order, threads: int) -> _Share:
-    """The inputs are listed once for each worker, not for each task."""
+    """The jobs are made once for each worker, not for each task."""
     with _lock:
         if order.token not in _shares:
             command, *words = order.words
@@ -65,9 +67,15 @@ def _share_of(order: Order, threads: int) -> _Share:
                 words.insert(0, f"--threads={threads}")
             if len(_shares) == _MOST_KEPT:
                 del _shares[next(iter(_shares))]
-            batch = _native.Batch(context().engine, [command, *words], order.pipeline)
+            batch = _native.Batch(context().engine, [command, *words], order.pipeline, order.inputs)
             _shares[order.token] = _Share(batch)
         return _shares[order.token]
+
+
+def unpack(order: bytes) -> Order:
+    """As a task of its own, so that a worker fetches the order once, and Dask never walks it."""
+    unpacked: Order = pickle.loads(order)
+    return unpacked
 
 
 def run_jobs(order: Order, inputs: tuple[str, ...]) -> Outcome:

@@ -25,6 +25,7 @@ typedef struct onepath_call {
   size_t stage_count;
   /* A writer's path holds "{part}". Then `path` is empty, and `open_part` gives each file. */
   int32_t has_parts;
+  int32_t reserved; /* zero */
 } onepath_call;
 
 typedef onepath_status onepath_call_function(onepath_call* call);
@@ -64,6 +65,7 @@ typedef struct onepath_port {
   const char* name;
   const char* kind; /* NULL: any kind; such an output has the kind of the first input */
   uint32_t flags;
+  uint32_t reserved; /* zero */
 } onepath_port;
 
 enum {

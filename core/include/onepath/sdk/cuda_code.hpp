@@ -6,6 +6,7 @@
 #include <onepath/sdk/cuda_status.hpp>
 #include <onepath/sdk/registration.hpp>
 
+#include <algorithm>
 #include <vector>
 
 namespace onepath::detail {
@@ -19,8 +20,10 @@ __attribute__((visibility("hidden"))) inline std::vector<const void*>& anchor_ke
 // Nothing links the driver, which a machine may lack.
 template <class Function, class... Arguments>
 void call_driver(const char* name, Arguments... arguments) {
+  constexpr unsigned version = CUDART_VERSION / 1000 * 1000;  // no driver that runs us is older
   void* function = nullptr;
-  check_cuda(cudaGetDriverEntryPointByVersion(name, &function, CUDART_VERSION, cudaEnableDefault),
+  check_cuda(cudaGetDriverEntryPointByVersion(name, &function, std::max(version, 12040U),
+                                              cudaEnableDefault),
              "find a function of the driver");
   if (function == nullptr || reinterpret_cast<Function*>(function)(arguments...) != CUDA_SUCCESS) {
     throw Error(std::string("CUDA failed in ") + name);

@@ -1,10 +1,12 @@
-// Checks a status of the CUDA runtime.
+// A kernel's CUDA stream, and the check of a status of CUDA's runtime.
 #pragma once
 
 #include <cuda_runtime_api.h>
-#include <onepath/sdk/status.hpp>
+#include <onepath/sdk/call.hpp>
 
 namespace onepath {
+
+inline cudaStream_t cuda_stream(const Run& run) { return static_cast<cudaStream_t>(run.stream()); }
 
 inline void check_cuda(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;

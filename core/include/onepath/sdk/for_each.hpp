@@ -24,8 +24,6 @@ ONEPATH_SHARED constexpr std::size_t blocks_of(std::size_t count, std::size_t bl
 
 #ifdef __CUDACC__
 
-inline cudaStream_t cuda_stream(const Run& run) { return static_cast<cudaStream_t>(run.stream()); }
-
 namespace detail {
 template <class Body>
 __global__ void for_each_kernel(std::size_t count, Body body) {

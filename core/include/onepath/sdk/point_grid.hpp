@@ -28,6 +28,8 @@ ONEPATH_INLINE std::size_t row_of_item(std::size_t item, [[maybe_unused]] std::s
   return item;
 }
 
+ONEPATH_INLINE double off_whole(double value) { return std::abs(value - nearest_whole(value)); }
+
 struct Extent {
   ONEPATH_INLINE double magnitude(int axis) const { return std::max(-least[axis], most[axis]); }
   // A value may be a few roundings off its grid, as raw * scale + offset is.
@@ -46,6 +48,7 @@ struct Extent {
 
   double least[3];
   double most[3];
+  double off_fewest[3];  // how far any value is from one of the fewest decimals, in its last digit
   std::size_t unplaced;
 };
 
@@ -56,17 +59,21 @@ inline Extent measure_extent(const Run& run, const ScaledAxes& axes, std::size_t
     const double x = axes[0][row];
     const double y = axes[1][row];
     const double z = axes[2][row];
-    return Extent{{x, y, z}, {x, y, z}, x * 0 + y * 0 + z * 0 == 0 ? 0U : 1U};
+    return Extent{{x, y, z},
+                  {x, y, z},
+                  {off_whole(x * 1e3), off_whole(y * 1e3), off_whole(z * 1e3)},
+                  x * 0 + y * 0 + z * 0 == 0 ? 0U : 1U};
   };
   const auto join = [] ONEPATH_SHARED(Extent a, const Extent& b) {
     for (int axis = 0; axis < 3; ++axis) {
       a.least[axis] = std::min(a.least[axis], b.least[axis]);
       a.most[axis] = std::max(a.most[axis], b.most[axis]);
+      a.off_fewest[axis] = std::max(a.off_fewest[axis], b.off_fewest[axis]);
     }
     a.unplaced += b.unplaced;
     return a;
   };
-  const Extent none{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}, 0};
+  const Extent none{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}, {}, 0};
   return run.read_back(reduce(run, rows, none, around, join));
 }
 
@@ -94,18 +101,21 @@ inline Decimals count_decimals(const Run& run, const ScaledAxes& axes, std::size
   Decimals first{};
   Decimals last{};
   std::array<double, 3> powers{};
+  bool is_known = true;  // as for most surveys, which saves a pass
   for (int axis = 0; axis < 3; ++axis) {
     last[axis] = extent.fitting(axis, most_decimals) + 1;
     first[axis] = std::min(fewest_decimals, last[axis] - 1);
     powers[axis] = std::pow(10.0, first[axis]);
+    is_known &= first[axis] == fewest_decimals &&
+                extent.off_fewest[axis] <= extent.slack(axis) * powers[axis];
   }
+  if (is_known) return first;
   const auto needed = [=] ONEPATH_SHARED(std::size_t item) {
     Decimals found = first;
     for (int axis = 0; axis < 3; ++axis) {
       const double value = axes[axis][row_of_item(item, rows)];
       for (double power = powers[axis];
-           found[axis] < last[axis] &&
-           std::abs(value * power - nearest_whole(value * power)) > extent.slack(axis) * power;
+           found[axis] < last[axis] && off_whole(value * power) > extent.slack(axis) * power;
            power *= 10) {
         ++found[axis];
       }

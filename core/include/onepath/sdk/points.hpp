@@ -19,11 +19,11 @@
 #pragma once
 
 #include <onepath/sdk/declaration.hpp>
+#include <onepath/sdk/text.hpp>
 #include <onepath/sdk/value.hpp>
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <string_view>
 
 namespace onepath::points {
@@ -104,12 +104,8 @@ inline Param allow_degrees_param() {
 inline std::optional<std::string> column_named(const Value& cloud, const std::string& wanted) {
   const std::vector<std::string> names = column_names(cloud);
   if (std::find(names.begin(), names.end(), wanted) != names.end()) return wanted;
-  const auto same_letter = [](unsigned char a, unsigned char b) {
-    return std::tolower(a) == std::tolower(b);
-  };
   for (const std::string& name : names) {
-    if (std::equal(name.begin(), name.end(), wanted.begin(), wanted.end(), same_letter))
-      return name;
+    if (differ_at_most_in_case(name, wanted)) return name;
   }
   return std::nullopt;
 }
