@@ -15,10 +15,10 @@ add_library(onepath_core STATIC
   modules/operator.cpp
   modules/prompt_streams.cpp
   modules/registry.cpp
+  modules/registry_formats.cpp
   pipeline/assignments.cpp
   pipeline/fusion.cpp
   pipeline/json_file.cpp
-  pipeline/nearest_name.cpp
   pipeline/parameters.cpp
   pipeline/path_template.cpp
   pipeline/pipeline.cpp
@@ -27,6 +27,7 @@ add_library(onepath_core STATIC
   pipeline/shorthand.cpp
   pipeline/step_parser.cpp
   pipeline/substitution.cpp
+  pipeline/unknown_name.cpp
   pipeline/variables.cpp
   profile/activity.cpp
   profile/occupancy.cpp
@@ -40,6 +41,8 @@ add_library(onepath_core STATIC
   runtime/runtime.cpp
   runtime/transfer.cpp
   job/call.cpp
+  job/call_launch.cpp
+  job/call_services.cpp
   job/chain_cache.cpp
   job/chunk_rows.cpp
   job/chunked_job.cpp
@@ -48,6 +51,7 @@ add_library(onepath_core STATIC
   job/cutter.cpp
   job/demand.cpp
   job/device_use.cpp
+  job/estimate.cpp
   job/executor.cpp
   job/findings.cpp
   job/host_table.cpp

@@ -128,7 +128,7 @@ class Dispatcher {
     JobLog& log = plan.context().log;
     log.edit([&](JobRecord& record) { record.items = plan.items(); });
     Path path = propose_path(plan, jobs_left);
-    log.weigh_steps(step_weights(plan, path));
+    log.weigh_steps(step_weights(plan, *path.backend));
     const std::size_t bytes = host_bytes(plan, path);
     if (bytes > most_bytes_) {
       throw Error(fmt::format("the job needs {} MB of memory, which is {}", bytes >> 20,

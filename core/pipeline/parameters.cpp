@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "errors.hpp"
-#include "pipeline/nearest_name.hpp"
+#include "pipeline/unknown_name.hpp"
 
 namespace onepath::core {
 namespace {

@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "errors.hpp"
-#include "pipeline/nearest_name.hpp"
+#include "pipeline/unknown_name.hpp"
 
 namespace onepath::core {
 namespace {

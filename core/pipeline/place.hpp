@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "errors.hpp"
-#include "pipeline/nearest_name.hpp"
+#include "pipeline/unknown_name.hpp"
 #include "values/datum.hpp"
 
 namespace onepath::core {

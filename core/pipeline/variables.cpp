@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <onepath/sdk/numbers.hpp>
 
 #include "input_limits.hpp"
 #include "pipeline/path_template.hpp"
@@ -13,13 +14,7 @@ namespace {
 
 constexpr const char* repeat_name = "repeat";
 
-// SplitMix64's finalizer.
-std::uint64_t mixed(std::uint64_t bits) {
-  bits += 0x9e3779b97f4a7c15;
-  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-  return bits ^ bits >> 31;
-}
+std::uint64_t mixed(std::uint64_t bits) { return next_random(bits); }
 
 std::uint64_t mixed(std::uint64_t bits, std::string_view text) {
   for (const unsigned char byte : text) bits = mixed(bits ^ byte);

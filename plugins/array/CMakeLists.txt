@@ -4,8 +4,11 @@ include(Numerics)
 add_library(array_operators OBJECT
   operators/along_axis.cpp
   operators/array.cpp
+  operators/cast.cpp
   operators/columns.cpp
+  operators/concat.cpp
   operators/decomposition.cpp
+  operators/factorizations.cpp
   operators/fft.cpp
   operators/images.cpp
   operators/lstsq.cpp
@@ -14,12 +17,13 @@ add_library(array_operators OBJECT
   operators/operand.cpp
   operators/random.cpp
   operators/reduce.cpp
+  operators/select.cpp
   operators/shapes.cpp
   operators/slice.cpp
   operators/solve.cpp
   operators/solve_by_factors.cpp
   operators/solve_by_gradients.cpp
-  operators/spectra.cpp)
+  operators/stacks.cpp)
 target_include_directories(array_operators PUBLIC .)
 target_link_libraries(array_operators PUBLIC onepath_numeric)
 target_compile_definitions(array_operators PRIVATE

@@ -12,6 +12,7 @@ add_library(onepath_geo STATIC geo/keys.cpp geo/world_file.cpp)
 target_link_libraries(onepath_geo PUBLIC onepath_files)
 
 add_library(onepath_las STATIC
+  las/coding/byte_layers.cpp
   las/coding/encoder.cpp
   las/coding/first_layer.cpp
   las/coding/layer_coder.cpp

@@ -1,5 +1,6 @@
 # The operators are plain C++. Both halves link them, each with its own build of the kernels.
 add_library(selection_operators OBJECT
+  operators/attributes.cpp
   operators/cloud.cpp
   operators/crop.cpp
   operators/crs.cpp

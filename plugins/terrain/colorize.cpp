@@ -1,4 +1,5 @@
 // points.colorize
+#include <onepath/sdk/params.hpp>
 #include <onepath/sdk/registration.hpp>
 
 #include <charconv>

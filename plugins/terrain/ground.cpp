@@ -1,4 +1,5 @@
 // points.ground
+#include <onepath/sdk/params.hpp>
 #include <onepath/sdk/registration.hpp>
 
 #include "atomics.hpp"

@@ -1,4 +1,5 @@
 // points.height_above_ground
+#include <onepath/sdk/params.hpp>
 #include <onepath/sdk/point_reach.hpp>
 #include <onepath/sdk/registration.hpp>
 

@@ -1,4 +1,5 @@
 // image.hillshade
+#include <onepath/sdk/params.hpp>
 #include <onepath/sdk/registration.hpp>
 
 #include <numbers>

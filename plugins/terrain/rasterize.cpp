@@ -1,5 +1,6 @@
 // points.rasterize
 #include <onepath/sdk/image.hpp>
+#include <onepath/sdk/params.hpp>
 #include <onepath/sdk/registration.hpp>
 
 #include "geo/keys.hpp"

@@ -254,3 +254,14 @@ def test_the_content_decides_the_format(files):
 def test_a_choice_that_is_for_another_format_is_refused(files):
     assert "'max_rows' is for CSV" in files.refusal(files.save(noise(3)), max_rows=1)
     assert "'key' is for .npz" in files.refusal(files.put("a.csv", "1"), key="a")
+
+
+@pytest.mark.parametrize(
+    "descr", ["'d'", "'int16'", "'>H'", "[('a', 'f', 2), ('b', 'uint8', (1,),)]"]
+)
+def test_a_type_may_be_spelt_in_any_way_that_numpy_reads(files, descr):
+    header = f"{{'descr': {descr}, 'fortran_order': False, 'shape': (2,)}}\n".encode()
+    source = files.put(
+        "a.npy", b"\x93NUMPY\1\0" + bytes([len(header), 0]) + header + bytes(range(18))
+    )
+    np.testing.assert_array_equal(files.array(source), np.load(source))

@@ -50,6 +50,21 @@ TEST_CASE("points are encoded to the very bytes that laz-perf gives") {
   }
 }
 
+TEST_CASE("extra bytes of one scanner channel are encoded to laz-perf's bytes too") {
+  for (const unsigned extra : {1, 8, 11}) {
+    for (const unsigned run : {1, 3, 40'000}) {
+      for (const std::uint32_t rows : {1, 2, 134, 50'000}) {
+        CAPTURE(extra);
+        CAPTURE(run);
+        CAPTURE(rows);
+        LasImage image = with_runs(LasImage(4, 6, rows, extra), run);
+        for (std::size_t row = 0; row < rows; ++row) image.records[row * image.length + 15] = 0x20;
+        CHECK((point_data(encode(decode(image.las()), true)) == point_data(image.laz({rows}))));
+      }
+    }
+  }
+}
+
 TEST_CASE("layers are copied unless a column touches them, with the bytes of a fresh encoding") {
   const LasImage image = with_runs(LasImage(4, 8, 3000, 3), 3);
   const Cloud coded = decode(image.laz({3000}));

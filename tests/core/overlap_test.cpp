@@ -104,6 +104,22 @@ TEST_CASE("--host-memory and --jobs hold readers back") {
   CHECK(most_in_flight({.threads = 8, .jobs = 1}, 0) == 1);
 }
 
+TEST_CASE("batches that run side by side keep to --host-memory together") {
+  Census census;
+  census.settings = {.threads = 8, .host_memory = 3 * sizeof(double) * 1024};
+  const core::Pipeline pipeline =
+      census.pipeline(read_step + R"({"op": "table.scale"})" + write_step);
+  const core::BatchRequest request = folder_of_tables(census, 12, 1024);
+  const std::vector<core::Job> jobs = core::make_jobs(census.registry, pipeline, request);
+  core::Batch first{census.runtime(), pipeline, {jobs.begin(), jobs.begin() + 6}};
+  core::Batch second{census.runtime(), pipeline, {jobs.begin() + 6, jobs.end()}};
+  std::thread other([&] { second.run(census); });
+  first.run(census);
+  other.join();
+  check_scaled(census, 12, 1024, 2);
+  CHECK(census.most == 1);
+}
+
 TEST_CASE("small jobs that wait for a device share their transfers") {
   check_shared_transfers("sim");
 }

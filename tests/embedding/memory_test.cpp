@@ -1,5 +1,6 @@
 // Pipelines on a program's own buffers.
 #include <algorithm>
+#include <cstring>
 #include <future>
 #include <nlohmann/json.hpp>
 #include <onepath/engine.hpp>
@@ -61,6 +62,18 @@ TEST_CASE("a pipeline that is built in code runs on buffers, and reports") {
     CHECK(job_of(result)["items"] == 6);
     CHECK(job_of(result)["uploads"] == (backend == std::string("sim") ? 1 : 0));
   }
+}
+
+TEST_CASE("the C interface gives its version, and lists a value's attributes") {
+  CHECK(std::count(onepath_version(), std::strchr(onepath_version(), 0), '.') == 2);
+  onepath_value* value = nullptr;
+  REQUIRE(onepath_value_make("points", &value) == ONEPATH_OK);
+  with_datum(2154, [&](const onepath_datum& code) {
+    CHECK(onepath_value_set_attribute(value, nullptr, "epsg", &code) == ONEPATH_OK);
+  });
+  CHECK(onepath_value_attribute_name(value, nullptr, 0) == std::string("epsg"));
+  CHECK(onepath_value_attribute_name(value, nullptr, 1) == nullptr);
+  onepath_value_free(value);
 }
 
 TEST_CASE("a sweep gives one output for each value") {

@@ -122,7 +122,8 @@ def example_steps():
         plain = {"boolean": True, "integer": 3, "number": 1.5, "string": "z"}
         for is_full in (False, True):
             step = {"op": declared["name"]}
-            for name, param in declared["params"].items():
+            for param in declared["params"]:
+                name = param["name"]
                 if name not in ("path", "where", "neighbors") and (is_full or param["required"]):
                     value = param.get("enum", [plain.get(param.get("type"), 1)])[0]
                     step[name] = param.get("default", [value] * 2 if param["list"] else value)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import tifffile
 from PIL import Image
 
 from image_files import assert_same, attributes, convert, exif_block, noise
@@ -119,3 +120,25 @@ def test_an_orientation_leaves_each_pixel_in_its_place(tmp_path):
                 assert after.xy(row, column) == pytest.approx(
                     before.xy(*divmod(number, 6)), abs=1e-9
                 )
+
+
+def test_the_scale_of_heights_and_odd_nodata_values_are_kept(tmp_path):
+    lowest = float(np.finfo("float32").min)
+    cases = [
+        ("f4", "-3.40282e+38", lowest),
+        ("f4", "-1.#INF", -np.inf),
+        ("f4", " -9999,5", -9999.5),
+        ("i8", str(-(2**63)), -(2**63)),
+        ("u8", str(2**64 - 1), 2**64 - 1),
+    ]
+    scale, tie = (2.0, 2.0, 0.1), (0.0, 0.0, 7.0, 10.0, 20.0, 300.0)
+    (tmp_path / "in").mkdir()
+    for number, (dtype, text, _) in enumerate(cases):
+        tags = [(33550, "d", 3, scale), (33922, "d", 6, tie), (42113, "s", 0, text)]
+        tifffile.imwrite(tmp_path / f"in/{number}.tif", np.ones((2, 3), dtype), extratags=tags)
+    written = convert(tmp_path / "in", tmp_path / "out", "tif")
+    for number, (dtype, _, nodata) in enumerate(cases):
+        with tifffile.TiffFile(written.path(f"{number}.tif")) as file:
+            tags = file.pages[0].tags
+            assert (tags[33550].value, tags[33922].value) == (scale, tie)
+            assert (float if dtype == "f4" else int)(tags[42113].value) == nodata

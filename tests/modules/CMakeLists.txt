@@ -33,6 +33,11 @@ if(ONEPATH_CUDA)
   onepath_ship(nvtx_tool ${folder} tests)
 endif()
 
+add_library(faulty_disk MODULE faulty_disk.c)
+set_target_properties(faulty_disk PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}")
+target_compile_options(faulty_disk PRIVATE -fno-sanitize=all)
+onepath_ship(faulty_disk ${folder} tests)
+
 add_test_module(flawed flawed CPU_SOURCES flawed.cpp)
 
 foreach(fault no_entry refusing newer_abi duplicate bad_declaration)

@@ -6,12 +6,13 @@ namespace {
 
 using namespace onepath;
 
-enum class Flaw { counts_threads, counts_calls, skips_an_element, takes_a_name };
+enum class Flaw { counts_threads, counts_calls, skips_an_element, takes_a_name, always_fails };
 
 template <Flaw flaw>
 struct Flawed {
   static Declaration declare() {
-    constexpr std::array names{"flawed.threads", "flawed.calls", "flawed.gap", "array.mine"};
+    constexpr std::array names{"flawed.threads", "flawed.calls", "flawed.gap", "array.mine",
+                               "flawed.broken"};
     return {.name = names[static_cast<std::size_t>(flaw)],
             .doc = flaw == Flaw::takes_a_name ? "" : "Make four numbers.",
             .outputs = {{"array", "array"}}};
@@ -20,6 +21,7 @@ struct Flawed {
   static void plan(const Plan& plan) { plan.output().add("data", ONEPATH_INT32, {4}); }
 
   static void run(const Run& call) {
+    if (flaw == Flaw::always_fails) throw Error("not yet written");
     static std::atomic<int> calls;
     auto* numbers = call.output()["data"].as<std::int32_t>();
     std::fill_n(numbers, flaw == Flaw::skips_an_element ? 3 : 4, 0);
@@ -31,11 +33,13 @@ struct Flawed {
 using Threads = Flawed<Flaw::counts_threads>;
 using Calls = Flawed<Flaw::counts_calls>;
 using Gap = Flawed<Flaw::skips_an_element>;
+using Broken = Flawed<Flaw::always_fails>;
 using Name = Flawed<Flaw::takes_a_name>;
 
 ONEPATH_OPERATOR(Threads);
 ONEPATH_OPERATOR(Calls);
 ONEPATH_OPERATOR(Gap);
+ONEPATH_OPERATOR(Broken);
 ONEPATH_OPERATOR(Name);
 
 }  // namespace

@@ -149,3 +149,47 @@ def test_where_and_warnings(xyz):
 def test_a_bad_cloud_is_refused(cloud, words):
     with pytest.raises(onepath.Error, match=words):
         onepath.points.features(cloud)
+
+
+def test_a_cloud_of_floats_has_room_to_grow_and_to_merge():
+    xyz = np.random.default_rng(4).random((50, 3))
+    np.testing.assert_allclose(
+        stacked(onepath.points.transform(xyz, scale=900)), xyz * 900, atol=1e-4
+    )
+    both = onepath.points.merge(xyz, xyz + 5000)
+    np.testing.assert_allclose(stacked(both), np.vstack([xyz, xyz + 5000]), atol=1e-4)
+
+
+@pytest.fixture
+def tile(tmp_path):
+    cloud = laspy.read(
+        path := write_cloud(tmp_path / "in.las", np.eye(3), point_format=1, epsg=2154)
+    )
+    cloud.add_extra_dim(laspy.ExtraBytesParams("height", "i2", scales=[0.1], offsets=[5]))
+    cloud.vlrs.append(laspy.VLR("own", 7, record_data=b"kept"))
+    cloud.write(path)
+    return onepath.points.read(path)
+
+
+def written(cloud, folder):
+    onepath.points.write(cloud, folder / "out.las", overwrite=True)
+    return laspy.read(folder / "out.las")
+
+
+@pytest.mark.parametrize("change", [{"epsg": 32631}, {"crs": "EPSG:32631"}])
+def test_a_crs_that_the_program_states_replaces_the_files(tile, tmp_path, change):
+    tile.attributes |= change
+    keys = written(tile, tmp_path).vlrs.get("GeoKeyDirectoryVlr")[0].geo_keys
+    assert {key.id: key.value_offset for key in keys}[3072] == 32631
+
+
+def test_masked_rows_keep_the_files_format_and_records(tile, tmp_path):
+    tile.update({name: column[[True, False, True]] for name, column in tile.items()})
+    found = written(tile, tmp_path)
+    assert (len(found), found.point_format.id) == (2, 1)
+    assert found.vlrs.get_by_id("own")[0].record_data == b"kept"
+
+
+def test_a_column_that_is_replaced_does_not_inherit_a_scale(tile, tmp_path):
+    tile["height"] = np.array([1.5, 2.5, 3.5])
+    np.testing.assert_array_equal(written(tile, tmp_path).height, [1.5, 2.5, 3.5])

@@ -93,6 +93,18 @@ def test_sparse_matrices_are_scipys(tmp_path):
     damaged.indices[3] = 40
     with pytest.raises(onepath.UsageError, match="out of range"):
         onepath.array.matmul(damaged, MATRIX)
+    parts = {"indptr": damaged.indptr, "indices": damaged.indices, "values": damaged.data}
+    with pytest.raises(onepath.UsageError, match="out of range"):
+        onepath.array.matmul(onepath.Value("array", parts, sparse="csr", shape=[30, 40]), MATRIX)
+
+
+def test_a_read_only_array_of_another_library_is_taken():
+    class Foreign:
+        array = np.broadcast_to([3, 1, 2], 3)
+        __dlpack__ = array.__dlpack__
+        __dlpack_device__ = array.__dlpack_device__
+
+    assert onepath.array.sort(Foreign()).tolist() == [1, 2, 3]
 
 
 def test_an_image_comes_back_as_it_went_in(on_backend):

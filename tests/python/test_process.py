@@ -1,6 +1,7 @@
 """The package among threads, signals and forks."""
 
 import concurrent.futures
+import re
 import signal
 import subprocess
 import sys
@@ -9,7 +10,7 @@ import textwrap
 import numpy as np
 import pytest
 
-from package import ENVIRONMENT, TEST_PLUGINS, onepath
+from package import ENVIRONMENT, TEST_PLUGINS, gpu_library, onepath
 from programs import ROOT
 from workbench import eventually
 
@@ -82,6 +83,32 @@ def test_a_forked_child_has_an_engine_of_its_own():
     with start(script) as process:
         assert process.communicate(timeout=60)[0] == "1000000.0\n"
     assert process.returncode == 0
+
+
+def test_a_program_may_end_while_other_threads_are_in_a_call():
+    script = """
+        import threading, numpy as np, onepath
+        called = threading.Event()
+        def work():
+            while True:
+                onepath.array.sort(np.ones(1000))
+                called.set()
+        for _ in range(3):
+            threading.Thread(target=work, daemon=True).start()
+        called.wait()
+    """
+    with start(script) as process:
+        assert process.wait(60) == 0
+
+
+def test_the_manuals_examples_run(backend, tmp_path, monkeypatch):
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    if backend == "cuda":
+        gpu_library("cupy")
+    monkeypatch.chdir(tmp_path)
+    with start("".join(b for b in blocks if backend == "cuda" or "cupy" not in b)) as process:
+        assert process.wait(60) == 0
+    assert (tmp_path / "pictures/tile.png").exists()
 
 
 @pytest.mark.parametrize("family", ["array", "image", "points"])

@@ -18,6 +18,10 @@ DATA = Path(folder).resolve() if (folder := os.environ.get("ONEPATH_TEST_DATA"))
 needs_pdal = pytest.mark.skipif(not shutil.which("pdal"), reason="pdal is not on PATH")
 
 
+def is_sanitized() -> bool:
+    return b"__asan_init" in EXECUTABLE.read_bytes()
+
+
 def run(*command: str | Path, status: int = 0) -> subprocess.CompletedProcess[str]:
     """Fails the test unless the command ends with that status."""
     done = subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)

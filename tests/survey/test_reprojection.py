@@ -250,3 +250,15 @@ def test_heights_in_no_stated_crs_are_not_relabelled_in_silence(site):
 def test_keys_that_cannot_become_wkt_get_a_warning(site):
     source = with_keys(site, (1024, 1), (3072, 32767))
     assert "source_crs" in site.run([READ, RESULT | {"point_format": 6}], source)
+
+
+@needs_proj
+def test_a_unit_in_the_keys_overrides_that_of_the_code(site):
+    found = read_as(site, with_keys(site, (1024, 1), (3072, 32118), (3076, 9003)), crs="EPSG:32118")
+    np.testing.assert_allclose(xyz_of(found)[0, :2], np.array([1e6, 2e5]) * US_FOOT, atol=0.01)
+
+
+@needs_proj
+def test_heights_that_the_wkt_cannot_state_get_a_warning(site):
+    source = with_keys(site, (1024, 1), (3072, 2263), (4098, 5109))
+    assert "vertical CRS has no EPSG code" in site.run([READ, RESULT | {"point_format": 6}], source)

@@ -9,7 +9,7 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "errors.hpp"
-#include "pipeline/nearest_name.hpp"
+#include "pipeline/unknown_name.hpp"
 
 namespace onepath::cli {
 namespace {

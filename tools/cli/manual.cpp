@@ -5,8 +5,8 @@
 
 #include "commands.hpp"
 #include "errors.hpp"
-#include "pipeline/nearest_name.hpp"
 #include "pipeline/parameters.hpp"
+#include "pipeline/unknown_name.hpp"
 
 namespace onepath::cli {
 namespace {

@@ -7,9 +7,9 @@
 #include "commands.hpp"
 #include "errors.hpp"
 #include "listing.hpp"
-#include "pipeline/nearest_name.hpp"
 #include "pipeline/parameters.hpp"
 #include "pipeline/schema.hpp"
+#include "pipeline/unknown_name.hpp"
 #include "report/schema.hpp"
 
 namespace onepath::cli {

@@ -9,7 +9,7 @@
 #include "errors.hpp"
 #include "frontend/batch_options.hpp"
 #include "frontend/profile_options.hpp"
-#include "pipeline/nearest_name.hpp"
+#include "pipeline/unknown_name.hpp"
 #include "signals.hpp"
 
 namespace onepath::cli {

@@ -8,7 +8,7 @@
 
 #include "errors.hpp"
 #include "frontend/messages.hpp"
-#include "pipeline/nearest_name.hpp"
+#include "pipeline/unknown_name.hpp"
 
 namespace onepath::frontend {
 namespace po = boost::program_options;

@@ -87,7 +87,7 @@ void Flow::select(const std::vector<std::string>& dropped, const Json& new_names
   Json step{{"op", "points.select"}};
   if (!dropped.empty()) step["drop"] = dropped;
   if (!new_names.empty()) step["rename"] = new_names;
-  for (const Json& name : new_names) view.made.insert(lower_case(name));
+  for (const Json& name : new_names) view.made.insert(lower_case(name.get<std::string>()));
   add(step);
 }
 

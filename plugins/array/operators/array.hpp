@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <onepath/sdk/params.hpp>
 #include <onepath/sdk/registration.hpp>
 
 #include "kernels/lines.hpp"

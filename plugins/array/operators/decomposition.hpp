@@ -1,7 +1,7 @@
 // What the operators that decompose matrices share.
 #pragma once
 
-#include "operators/operand.hpp"
+#include "operators/stacks.hpp"
 
 namespace onepath::array {
 

@@ -1,7 +1,7 @@
 // The system a x = b of array.solve, and the two ways to solve it.
 #pragma once
 
-#include "operators/operand.hpp"
+#include "operators/stacks.hpp"
 
 namespace onepath::array {
 

@@ -1,6 +1,6 @@
 // array.matmul
 #include "kernels/matrices.hpp"
-#include "operators/operand.hpp"
+#include "operators/stacks.hpp"
 
 namespace onepath::array {
 namespace {

@@ -1,4 +1,4 @@
-// array.transpose, array.reshape, array.concat, array.cast and array.select
+// array.transpose and array.reshape
 #include "operators/operand.hpp"
 
 namespace onepath::array {
@@ -87,126 +87,8 @@ struct Reshape {
   }
 };
 
-struct Concat {
-  static Declaration declare() {
-    Declaration declared = declaration(
-        "array.concat", "Join arrays along an axis.",
-        {{.name = "axis", .type = Type::integer, .doc = "The axis.", .default_json = "0"},
-         flag_param("stack", "The axis is a new one, as in numpy.stack.")},
-        {"arrays"});
-    declared.inputs[0].repeated = true;
-    return declared;
-  }
-
-  // The axis, and each input with it.
-  static std::pair<std::size_t, std::vector<View>> parts_of(const Call& call) {
-    const bool stacks = call.param<bool>("stack");
-    const View first = plain_input(call);
-    const std::size_t axis = numeric::axis_of(call.param<std::int64_t>("axis"),
-                                              stacks ? joined(first.shape, {1}) : first.shape);
-    std::vector<View> parts;
-    for (std::size_t i = 0; i < call.input_count(); ++i) {
-      const View part = plain_input(call, i);
-      Shape allowed = first.shape;
-      if (!stacks && part.rank() == first.rank()) allowed[axis] = part.shape[axis];
-      if (part.shape != allowed) {
-        throw Error(fmt::format("the shapes {} and {} cannot be {} along the axis {}",
-                                shape_text(first.shape), shape_text(part.shape),
-                                stacks ? "stacked" : "joined", axis));
-      }
-      parts.push_back(stacks ? part.with_new_axis(axis) : part);
-    }
-    return {axis, parts};
-  }
-
-  static void plan(const Plan& plan) {
-    const auto [axis, parts] = parts_of(plan);
-    Shape shape = parts[0].shape;
-    std::vector<onepath_dtype> dtypes;
-    shape[axis] = 0;
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-      dtypes.push_back(read_plain_input(plan, i).dtype);
-      shape[axis] += parts[i].shape[axis];
-      numeric::size_of_shape(shape);
-    }
-    add_result(plan.output(), common_type(dtypes), shape);
-    estimate_pass(plan, numeric::size_of_shape(shape), 1);
-  }
-
-  static void run(const Run& run) {
-    const auto [axis, parts] = parts_of(run);
-    std::int64_t start = 0;
-    for (const View& part : parts) {
-      copy(run, part, result(run).narrowed(axis, start, part.shape[axis]));
-      start += part.shape[axis];
-    }
-  }
-};
-
-struct Cast {
-  static Declaration declare() {
-    return declaration(
-        "array.cast", "Convert the elements as NumPy's astype does. A sparse matrix becomes dense.",
-        {numeric::dtype_param("The new type. By default it stays.")});
-  }
-
-  static bool is_copied(const Call& call) {
-    const Operand input = Operand::of(call);
-    return input.sparse || dtype_for(call, input) != input.view.dtype;
-  }
-
-  static onepath_dtype dtype_for(const Call& call, const Operand& input) {
-    const auto name = call.optional_param<std::string>("dtype");
-    return name ? dtype_named(*name) : input.view.dtype;
-  }
-
-  static void plan(const Plan& plan) {
-    estimate_pass(plan, 0, 0);
-    if (!is_copied(plan)) return plan.output().inherit(plan.input());
-    const Operand input = Operand::read(plan);
-    numeric::require_convertible(input.view.dtype, dtype_for(plan, input));
-    add_result(plan.output(), dtype_for(plan, input), input.view.shape);
-    if (const auto names = plan.input().attribute<std::vector<std::string>>("columns")) {
-      plan.output().set_attribute("columns", *names);
-    }
-    estimate_pass(plan, input.view.size(), 1);
-  }
-
-  static void run(const Run& run) {
-    if (is_copied(run)) Operand::of(run).copy_to(run, result(run));
-  }
-};
-
-struct Select : OnlyViews {
-  static Declaration declare() {
-    return declaration(
-        "array.select", "Take a member of an archive, a field of records, or a named column.",
-        {{.name = "key", .type = Type::string, .doc = "Its name.", .required = true}});
-  }
-
-  static void plan(const Plan& plan) {
-    const Value input = plan.input();
-    const auto key = plan.param<std::string>("key");
-    if (is_sparse(input)) plain_buffer(input);
-    estimate_pass(plan, 0, 0);
-    const auto columns = input.attribute<std::vector<std::string>>("columns");
-    const std::vector<std::string> names = columns.value_or(input.buffer_names());
-    const auto found = std::ranges::find(names, key);
-    if (found == names.end()) {
-      throw Error(fmt::format("there is no '{}'; the input has {}", key, fmt::join(names, ", ")));
-    }
-    const std::string buffer = columns ? plain_buffer(input) : key;
-    View view = View::of(input[buffer]);
-    if (columns) view = view.at(numeric::axis_of(-1, view.shape), found - names.begin());
-    add_view(plan.output(), data_buffer, input, buffer, view);
-  }
-};
-
 ONEPATH_OPERATOR(Transpose);
 ONEPATH_OPERATOR(Reshape);
-ONEPATH_OPERATOR(Concat);
-ONEPATH_OPERATOR(Cast);
-ONEPATH_OPERATOR(Select);
 
 }  // namespace
 }  // namespace onepath::array

@@ -68,6 +68,7 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(std::uint64_t offset, std::span<const std::byte> bytes) const {
+  const std::uint64_t start = offset;
   while (!bytes.empty()) {
     const ssize_t put =
         ::pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
@@ -76,6 +77,12 @@ void OutputFile::write(std::uint64_t offset, std::span<const std::byte> bytes) c
     offset += static_cast<std::uint64_t>(put);
     bytes = bytes.subspan(static_cast<std::size_t>(put));
   }
+  // The disk starts on each full stretch now, so that the flush before the rename finds little
+  // left.
+  constexpr std::uint64_t stretch = 8 << 20;
+  const auto first = static_cast<off_t>(start / stretch * stretch);
+  const auto end = static_cast<off_t>(offset / stretch * stretch);
+  if (end > first) ::sync_file_range(descriptor_, first, end - first, SYNC_FILE_RANGE_WRITE);
 }
 
 void OutputFile::close() {

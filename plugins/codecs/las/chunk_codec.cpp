@@ -84,8 +84,16 @@ Bytes encode_layered(const Envelope& envelope, std::span<std::byte> records) {
 
   std::vector<Bytes> streams{encode_first_layer(rows, contexts)};
   LayerCoder coder(contexts);
-  for (const Layer& layer : std::span(layers).subspan(1))
-    streams.push_back(coder.encode(layer, rows.from(layer.offset)));
+  for (const Layer& layer : std::span(layers).subspan(1)) {
+    if (layer.kind != Layer::extra_byte)
+      streams.push_back(coder.encode(layer, rows.from(layer.offset)));
+  }
+  constexpr std::size_t together = 8;  // bytes of all rows, which should fit the cache
+  for (std::size_t at = PointFormat::of(envelope.point_format).size; at < rows.stride;
+       at += together) {
+    std::ranges::move(coder.encode_extra(rows.from(at), std::min(together, rows.stride - at)),
+                      std::back_inserter(streams));
+  }
   return LayeredChunk{
       first_record, static_cast<std::uint32_t>(rows.rows), {streams.begin(), streams.end()}}
       .packed();

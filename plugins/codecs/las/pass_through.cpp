@@ -101,9 +101,8 @@ MadeChunk PassThrough::make(std::size_t chunk, RowRun rows) const {
     feed.field.offset = 0;
     assembler_.fill(feed, rows, nullptr, column);
     codec::append(first_record, ByteView(values).first(size));
-    for (std::size_t byte = 0; byte < size; ++byte)
-      streams.emplace_back(
-          coded.emplace_back(coder.encode({Layer::extra_byte, 0, 1}, column.from(byte))));
+    for (Bytes& stream : coder.encode_extra(column, size))
+      streams.emplace_back(coded.emplace_back(std::move(stream)));
   }
   const LayerCounts counts{old.layers_decoded(), streams.size() - coded.size(), coded.size()};
   return {LayeredChunk{first_record, old.chunk().rows, std::move(streams)}.packed(), summary,

@@ -29,7 +29,7 @@ std::string parse_description(Literals& text) {
   std::string description = text.string();
   for (const auto& [alias, code] : aliases) {
     if (code_of(description) == alias)
-      return (description[0] == '>' ? ">" : "<") + std::string(code);
+      return std::string(description[0] == '>' ? ">" : "<").append(code);
   }
   return description;
 }

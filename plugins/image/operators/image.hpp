@@ -2,6 +2,7 @@
 #pragma once
 
 #include <onepath/sdk/image.hpp>
+#include <onepath/sdk/params.hpp>
 
 #include "operators/queue.hpp"
 

@@ -1,5 +1,5 @@
 // image.rotate, image.warp_affine and image.warp_perspective
-#include <numbers>
+#include <onepath/sdk/numbers.hpp>
 
 #include "operators/geometry.hpp"
 
@@ -18,15 +18,6 @@ Geometry sampled(const Call& call, const Image& input, Geometry geometry) {
   geometry.interpolation = chosen<Interpolation>(call, "interpolation", interpolations);
   geometry.border = border_of(call, input);
   return geometry;
-}
-
-// Exact at multiples of 90 degrees.
-std::pair<double, double> cosine_and_sine(double degrees) {
-  int quarters = 0;
-  const double rest = std::remquo(degrees, 90.0, &quarters) * std::numbers::pi / 180;
-  std::pair turn{std::cos(rest), std::sin(rest)};
-  for (int i = 0; i < (quarters % 4 + 4) % 4; ++i) turn = {-turn.second, turn.first};
-  return turn;
 }
 
 struct Rotate : Warping<Rotate> {

@@ -1,4 +1,4 @@
-// What the operators share: their declarations' common part, and a cloud's attributes.
+// Declares an operator on clouds, and reads its parameters.
 #pragma once
 
 #include <onepath/sdk.hpp>
@@ -29,17 +29,5 @@ std::optional<Vector> origin_of(const Call& call, std::size_t axes);
 
 // Of the time for each point on one CPU thread, a GPU is taken to need a hundredth.
 void estimate(const Plan& plan, std::size_t count, double cpu_nanoseconds);
-
-// Tells writers that the column is no longer a copy of what its file stores.
-void mark_changed(const Output& cloud, const std::string& column);
-
-void set_axis(const Output& cloud, const std::string& column, Axis axis);
-
-Box joined(Box a, const Box& b);
-
-// A cloud's `extent`, or the box in its header, by which plans estimate before there is an extent.
-enum class BoxKind { extent, header };
-std::optional<Box> box_of(const Value& cloud, BoxKind kind);
-void set_box(const Output& cloud, BoxKind kind, const Box& box);
 
 }  // namespace onepath::selection

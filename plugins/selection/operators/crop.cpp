@@ -1,5 +1,6 @@
 // points.crop
 #include "kernels/rows.hpp"
+#include "operators/attributes.hpp"
 #include "operators/cloud.hpp"
 #include "operators/polygons.hpp"
 

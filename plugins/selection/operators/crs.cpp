@@ -29,7 +29,8 @@ void warn_of_missing_crs(const Run& run, std::span<const Value> clouds) {
   const auto with = std::ranges::find_if_not(clouds, lacks_crs);
   if (without == clouds.end() || with == clouds.end()) return;
   run.warn(fmt::format("input {} has no CRS, and input {} is in {}; the result is like input 1",
-                       without - clouds.begin() + 1, with - clouds.begin() + 1, Crs(*with).name));
+                       without - clouds.begin() + 1, with - clouds.begin() + 1,
+                       StatedCrs::of(*with).name));
 }
 
 }  // namespace onepath::selection

@@ -4,6 +4,7 @@
 #include <onepath/sdk/point_rows.hpp>
 
 #include "kernels/coordinates.hpp"
+#include "operators/attributes.hpp"
 #include "operators/cloud.hpp"
 
 namespace onepath::selection {

@@ -5,6 +5,7 @@
 
 #include "kernels/bounds.hpp"
 #include "kernels/columns.hpp"
+#include "operators/attributes.hpp"
 #include "operators/cloud.hpp"
 #include "operators/crs.hpp"
 #include "operators/grids.hpp"

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "operators/attributes.hpp"
 #include "operators/cloud.hpp"
 #include "operators/wkt.hpp"
 

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "operators/attributes.hpp"
 #include "operators/cloud.hpp"
 
 namespace onepath::selection {

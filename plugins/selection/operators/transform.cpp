@@ -1,8 +1,9 @@
 // points.transform
-#include <numbers>
+#include <onepath/sdk/numbers.hpp>
 
 #include "kernels/affine.hpp"
 #include "kernels/faults.hpp"
+#include "operators/attributes.hpp"
 #include "operators/cloud.hpp"
 #include "operators/grids.hpp"
 
@@ -20,14 +21,6 @@ Affine affine_of_matrix(const std::vector<double>& numbers) {
     affine.shift.at(axis) = numbers[4 * axis + 3];
   }
   return affine;
-}
-
-// Exact for quarter turns.
-std::pair<double, double> cosine_and_sine(double degrees) {
-  const double radians = std::fmod(degrees, 360) * std::numbers::pi / 180;
-  if (std::fmod(degrees, 90) == 0)
-    return {std::round(std::cos(radians)), std::round(std::sin(radians))};
-  return {std::cos(radians), std::sin(radians)};
 }
 
 Vector place_of(const Call& call, const char* name) {

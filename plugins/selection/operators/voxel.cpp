@@ -3,6 +3,7 @@
 
 #include "kernels/rows.hpp"
 #include "kernels/voxels.hpp"
+#include "operators/attributes.hpp"
 #include "operators/cloud.hpp"
 
 namespace onepath::selection {

@@ -1,5 +1,6 @@
 #include "patches/sampling.hpp"
 
+#include <onepath/sdk/numbers.hpp>
 #include <onepath/sdk/point_columns.hpp>
 #include <unordered_map>
 
@@ -8,17 +9,12 @@
 namespace onepath::selection {
 namespace {
 
-// SplitMix64. The standard library's distributions differ from one library to the next.
+// The standard library's distributions differ from one library to the next.
 class Random {
  public:
   explicit Random(std::uint64_t seed) : state_(seed) {}
 
-  std::uint64_t next() {
-    std::uint64_t bits = state_ += 0x9e3779b97f4a7c15;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    return bits ^ bits >> 31;
-  }
+  std::uint64_t next() { return next_random(state_); }
 
   // The bias is under 2^-32 for as many points as a cloud can have.
   std::size_t below(std::size_t limit) { return next() % limit; }

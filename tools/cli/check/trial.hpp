@@ -2,6 +2,7 @@
 #pragma once
 
 #include "check/cases.hpp"
+#include "errors.hpp"
 #include "runtime/runtime.hpp"
 
 namespace onepath::cli {

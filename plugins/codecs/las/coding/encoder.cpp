@@ -5,21 +5,22 @@
 
 namespace onepath::las {
 
-[[gnu::noinline]] Bytes Encoder::enlarged(Bytes stream) {
-  stream.resize(std::max<std::size_t>(4 * stream.size(), 1024));
-  return stream;
+[[gnu::noinline]] Bytes Encoder::enlarged(Bytes buffer) {
+  buffer.resize(std::max<std::size_t>(4 * buffer.size(), 1024));
+  return buffer;
 }
 
 // The whole stream is a number below 1, so a carry stops before its first byte.
-[[gnu::noinline]] void Encoder::carry(std::byte* end) {
+[[gnu::noinline]] void Interval::carry(std::byte* end) {
   std::uint8_t* digit = codec::octets(end) - 1;
   while (++*digit == 0) --digit;
 }
 
-[[gnu::noinline]] Bytes Encoder::trimmed(Bytes stream, std::size_t size, std::size_t zeros) {
-  stream.resize(size - zeros);
-  stream.resize(size);
-  return {stream.begin() + 4, stream.end()};
+[[gnu::noinline]] Bytes Interval::trimmed(const std::byte* buffer, const std::byte* end,
+                                          std::size_t zeros) {
+  Bytes stream(buffer + 4, end);
+  std::fill(stream.rbegin(), stream.rbegin() + static_cast<std::ptrdiff_t>(zeros), std::byte{0});
+  return stream;
 }
 
 }  // namespace onepath::las

@@ -19,63 +19,90 @@ namespace onepath::las {
 // On noisy data both are coin tosses, and mispredicting them takes most of its time. This one keeps
 // the stream's last eight bytes in a register and stores them after every symbol, so a carry needs
 // a branch only where it runs through four full bytes. The stream is the same sum, byte for byte.
+struct Interval {
+  // The room that so many symbols can need.
+  static constexpr std::size_t most_bytes(std::size_t symbols) { return 3 * symbols + 16; }
+
+  [[gnu::always_inline]] void add(std::uint32_t step) {
+    window += step;
+    if (window < step) [[unlikely]]
+      carry(at);
+    store(at, __builtin_bswap64(window));
+  }
+
+  [[gnu::always_inline]] void narrow(Share share) {
+    add(share.start);
+    const unsigned due = __builtin_clz(share.length) & 24;  // bits, in whole bytes
+    length = share.length << due;
+    window <<= due;
+    at += due / 8;
+  }
+
+  // The stream ends on a number inside the last interval, of which only one or two bytes are not 0.
+  Bytes finish(const std::byte* buffer) {
+    const bool roomy = length > 1U << 25;
+    add(roomy ? 1U << 24 : 1U << 23);
+    return trimmed(buffer, at + sizeof window, roomy ? 3 : 2);
+  }
+
+  // These are static so that an interval's address stays unknown, and its state in registers.
+  static void carry(std::byte* end);
+  static Bytes trimmed(const std::byte* buffer, const std::byte* end, std::size_t zeros);
+
+  std::byte* at = nullptr;  // in a buffer whose first four bytes only fill the first window
+  std::uint64_t window = 0;
+  std::uint32_t length = 0xffffffff;
+};
+
 class Encoder {
  public:
   static constexpr bool encodes = true;
 
+  Encoder() = default;
+  Encoder(Encoder&&) = default;  // a copy would point into the other's buffer
+
   [[gnu::always_inline]] std::uint32_t symbol(Model& model, std::uint32_t value) {
     model.prepare(false);
-    narrow(model.take(value, length_));
+    narrow(model.take(value, interval_.length));
     return value;
   }
 
   std::uint32_t bit(BitModel& model, std::uint32_t value) {
-    narrow(model.take(value, length_));
+    narrow(model.take(value, interval_.length));
     return value;
   }
 
   // The low `count` bits, at most 19, with no model.
   std::uint32_t few_bits(std::uint32_t count, std::uint32_t value) {
     value &= (1U << count) - 1;
-    const std::uint32_t unit = length_ >> count;
+    const std::uint32_t unit = interval_.length >> count;
     narrow({value * unit, unit});
     return value;
   }
 
-  // The stream ends on a number inside the last interval, of which only one or two bytes are not 0.
   Bytes finish() {
-    const bool roomy = length_ > 1U << 25;
-    add(roomy ? 1U << 24 : 1U << 23);
-    return trimmed(std::move(stream_), position_ + sizeof window_, roomy ? 3 : 2);
+    make_room();
+    return interval_.finish(buffer_.data());
   }
 
  private:
-  // These are static so that an encoder's address stays unknown, and its state in registers.
-  static Bytes enlarged(Bytes stream);
-  static void carry(std::byte* end);
-  static Bytes trimmed(Bytes stream, std::size_t size, std::size_t zeros);
+  static Bytes enlarged(Bytes buffer);
 
-  [[gnu::always_inline]] void add(std::uint32_t step) {
-    if (position_ + sizeof window_ > stream_.size()) [[unlikely]]
-      stream_ = enlarged(std::move(stream_));
-    window_ += step;
-    if (window_ < step) [[unlikely]]
-      carry(&stream_[position_]);
-    store(&stream_[position_], __builtin_bswap64(window_));
+  [[gnu::always_inline]] void make_room() {
+    if (buffer_.data() + buffer_.size() - interval_.at >= 8) [[likely]]
+      return;
+    const std::ptrdiff_t position = interval_.at - buffer_.data();
+    buffer_ = enlarged(std::move(buffer_));
+    interval_.at = buffer_.data() + position;
   }
 
   [[gnu::always_inline]] void narrow(Share share) {
-    add(share.start);
-    const unsigned due = std::countl_zero(share.length) & 24;  // bits, in whole bytes
-    length_ = share.length << due;
-    window_ <<= due;
-    position_ += due / 8;
+    make_room();
+    interval_.narrow(share);
   }
 
-  Bytes stream_;  // after four bytes that only fill the first window
-  std::size_t position_ = 0;
-  std::uint64_t window_ = 0;
-  std::uint32_t length_ = 0xffffffff;
+  Bytes buffer_;
+  Interval interval_;
 };
 
 // For either coder: the low `count` bits, at most 32, with no model.

@@ -1,10 +1,12 @@
 // Takes a layer's values through the models of their scanner channels.
 #include "las/coding/layer_coder.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <optional>
 
+#include "las/coding/byte_layers.hpp"
 #include "las/coding/decoder.hpp"
 #include "las/coding/field_tracks.hpp"
 #include "las/coding/item_coders.hpp"
@@ -101,6 +103,15 @@ Coder LayerCoder::code(Layer::Kind kind, Coder coder, Strided values) {
 
 Bytes LayerCoder::encode(const Layer& layer, Strided values) {
   return may_be_empty(layer, values) ? Bytes() : code(layer.kind, Encoder(), values).finish();
+}
+
+std::vector<Bytes> LayerCoder::encode_extra(Strided values, std::size_t size) {
+  const auto is_like_first = [&](Context each) { return each.channel == contexts_[0].channel; };
+  if (std::ranges::all_of(contexts_, is_like_first)) return encode_byte_layers(values, size);
+  std::vector<Bytes> streams(size);
+  for (std::size_t byte = 0; byte < size; ++byte)
+    streams[byte] = encode({Layer::extra_byte, 0, 1}, values.from(byte));
+  return streams;
 }
 
 void LayerCoder::decode(const Layer& layer, ByteView stream, Strided values) {

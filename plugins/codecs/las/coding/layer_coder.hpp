@@ -23,6 +23,7 @@ class LayerCoder {
       : contexts_(contexts), version_(version) {}
 
   Bytes encode(const Layer& layer, Strided values);
+  std::vector<Bytes> encode_extra(Strided values, std::size_t size);  // a layer for each byte
   void decode(const Layer& layer, ByteView stream, Strided values);
 
   // For the layers after the GPS time: what a row is coded with, and against.

@@ -6,7 +6,7 @@
 
 namespace onepath::las {
 
-void Model::refresh(bool to_decode) {
+[[gnu::noinline]] void Model::refresh(bool to_decode) {
   if (cells_.empty()) {
     cells_.assign(size_ + 1, {.start = certain, .count = 1});
     total_ = size_;
@@ -34,6 +34,17 @@ void Model::refresh(bool to_decode) {
   if (to_decode) build_index();
 }
 
+std::size_t Model::prepare_run(std::size_t most) {
+  prepare(false);
+  const std::size_t more = std::min<std::size_t>(countdown_, most - 1);
+  countdown_ -= more;
+  return more + 1;
+}
+
+void Model::add_counts(const std::uint32_t* counts) {
+  for (std::uint32_t symbol = 0; symbol < size_; ++symbol) cells_[symbol].count += counts[symbol];
+}
+
 // Each symbol marks the first step at or after its start, and the marks then spread upwards.
 void Model::build_index() {
   const std::uint32_t steps = std::clamp(2 * std::bit_ceil(size_), 64U, 512U);
@@ -46,7 +57,7 @@ void Model::build_index() {
   for (std::uint16_t& symbol : index_) symbol = highest = std::max(highest, symbol);
 }
 
-void BitModel::refresh() {
+[[gnu::noinline]] void BitModel::refresh() {
   total_ += period_;
   if (total_ > 1U << precision) {
     zeros_ -= zeros_ / 2;

@@ -1,6 +1,7 @@
 // What LAZ's arithmetic coder has learnt of a stream. When and how it learns is part of the format.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -41,6 +42,12 @@ class Model {
     ++cells_[symbol].count;
     return {start * unit, (end - start) * unit + (length & (end - 1) * (end >> precision))};
   }
+
+  // For a coder that takes a run of symbols at a time: how many, up to `most`, leave the shares as
+  // they are. It must then add how often each came.
+  std::size_t prepare_run(std::size_t most);
+  std::uint32_t start_of(std::uint32_t symbol) const { return cells_[symbol].start; }
+  void add_counts(const std::uint32_t* counts);
 
  private:
   struct Cell {

@@ -1,4 +1,4 @@
-#include "pipeline/nearest_name.hpp"
+#include "pipeline/unknown_name.hpp"
 
 #include <fmt/core.h>
 #include <onepath/sdk/nearest_name.hpp>
