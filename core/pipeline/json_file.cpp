@@ -12,9 +12,26 @@
 namespace onepath::core {
 namespace {
 
+// The library's words are "[json.exception.KIND] WHAT; last read: 'TOKEN'; expected THAT". The
+// token is left out: it may be long, and end inside a letter.
 [[noreturn]] void refuse_json(const std::exception& error) {
-  const std::string_view text = error.what();  // "[json.exception.KIND] words"
-  throw UsageError(fmt::format("not valid JSON: {}", text.substr(text.find(' ') + 1)));
+  std::string text = error.what();
+  text.erase(0, text.find(' ') + 1);
+  if (const std::size_t start = text.find("; last read: '"); start != std::string::npos) {
+    const std::size_t end = text.rfind('\'', text.rfind("'; expected "));
+    const char last = text[end - 1];
+    text.erase(start, end + 1 - start);
+    if (text.find("UTF-8") != std::string::npos) {
+      text += "; save the file as UTF-8";
+    } else if (last == '\'' || last == '\xe2') {
+      text += "; quotes must be straight and double";
+    } else if (last == '\xc2') {
+      text += "; that may be a no-break space";
+    } else if (text.find("after backslash") != std::string::npos) {
+      text += "; write paths with /";
+    }
+  }
+  throw UsageError("not valid JSON: " + text);
 }
 
 // The library would silently keep the last of two equal keys. It recurses to copy and to print, and

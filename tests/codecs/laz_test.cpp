@@ -58,7 +58,11 @@ TEST_CASE("extra bytes of one scanner channel are encoded to laz-perf's bytes to
         CAPTURE(run);
         CAPTURE(rows);
         LasImage image = with_runs(LasImage(4, 6, rows, extra), run);
-        for (std::size_t row = 0; row < rows; ++row) image.records[row * image.length + 15] = 0x20;
+        for (std::size_t row = 0; row < rows; ++row) {
+          image.records[row * image.length + 15] = 0x20;
+          // No time is NaN, which laz-perf takes for new even where it repeats.
+          image.records[row * image.length + 29] &= 0x3f;
+        }
         CHECK((point_data(encode(decode(image.las()), true)) == point_data(image.laz({rows}))));
       }
     }

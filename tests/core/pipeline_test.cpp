@@ -31,7 +31,7 @@ TEST_CASE("a file that is no pipeline is refused with the cause") {
            {"", "the file is empty"},
            {"\xff\xfe{", "the file is UTF-16; save it as UTF-8"},
            {"{\n\"steps\": [,]}", "not valid JSON: parse error at line 2, column 11"},
-           {std::string(200, '['), "the JSON is nested more than 100 deep"},
+           {std::string(200, '['), "the JSON has over 100 levels of nesting"},
            {R"({"steps": [], "steps": []})", R"(the key "steps" appears twice)"},
            {"[]", "a pipeline must be an object"},
            {"{}", "/steps: expected a list of at least one step"},

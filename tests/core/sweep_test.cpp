@@ -111,7 +111,7 @@ SWEEP_TEST_CASE("a bad sweep, random or repeat is refused with its place") {
       {R"("sweep": {"f": [1], "stem": [1]})", "/sweep/stem: that is the name of a placeholder"},
       {R"("params": {"f": 1}, "sweep": {"f": [1]})", "'f' is given twice"},
       {R"("random": {"f": [2, 1]})", "/random/f: expected [lowest, highest]"},
-      {R"("random": {"f": [1, 2]}, "repeat": 0)", "/repeat: expected an integer from 1"}};
+      {R"("random": {"f": [1, 2]}, "repeat": 0)", "/repeat: expected an integer of at least 1"}};
   for (const auto& one : cases)
     CHECK(refusal_of(one.first + scale_steps) == Containing{one.second});
   CHECK(

@@ -76,7 +76,7 @@ class Fuzzer : core::Observer {
     std::filesystem::remove_all("out");
     try {
       if (target_ == "formula") return test_formula(input);
-      if (target_ == "pipeline") return run_on_samples(Pipeline::from_text(input, registry_));
+      if (target_ == "pipeline") return run_on_samples(Pipeline::from_text(input, registry_, {}, {}));
       if (target_ == "apply") return test_arguments(input);
       test_file(input);
     } catch (const core::UsageError& error) {
@@ -128,7 +128,7 @@ class Fuzzer : core::Observer {
             {"op": "points.features", "k": "$k", "features": "$f"},
             {"op": "points.filter", "where": "z > $r * $n"},
             {"op": "points.write", "path": "{name}-{n}-{repeat}.las"}]})",
-        registry_, {.assignments = {words[0].substr(1)}}));
+        registry_, {.assignments = {words[0].substr(1)}}, {}));
   }
 
   // A reader with a path of its own could name any file of this machine.

@@ -145,7 +145,7 @@ def apply():
         b"=k=5,f=[normal_z,'linearity'],name=\"a,b\"",
         b'=n={"from":1,"to":3},r=[1,4],repeat=2',
     )
-    yield b"points.read\nexpr:formula=where(z > 1, x, y),to=new\npoints.write:path={stem}.ply"
+    yield b"points.read\nexpr:formula=where(z > 1, x, y),column=new\npoints.write:path={stem}.ply"
     for _, step in example_steps():
         name = step.pop("op")
         values = (f"{key}={json.dumps(value)}" for key, value in step.items())

@@ -13,7 +13,7 @@ FROZEN = ROOT / "tests/outside/frozen"
 VERSIONS = sorted(path.name for path in FROZEN.iterdir() if path.is_dir())
 CLANG = shutil.which("clang-14") or shutil.which("clang")
 
-pytestmark = pytest.mark.parametrize("version", VERSIONS)
+each_version = pytest.mark.parametrize("version", VERSIONS)
 
 
 def compile_against(version, compiler, source, output, *options):
@@ -66,6 +66,7 @@ def declarations_in(headers):
 
 
 @pytest.mark.skipif(not CLANG, reason="clang is not on PATH")
+@each_version
 def test_the_headers_have_only_grown(version):
     old_structs, old_others = declarations_in(FROZEN / version)
     structs, others = declarations_in(ROOT / "core/include")
@@ -93,6 +94,7 @@ def test_no_growing_struct_ends_in_padding(tmp_path):
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@each_version
 def test_a_plugin_in_c_plus_plus_runs(version, compiler, tmp_path):
     build_plugin(version, compiler, FROZEN / "plugin.cpp", tmp_path)
     onepath("apply", "frozen.count:size=5", "-o", tmp_path / "a.npy", "--plugin-dir", tmp_path)
@@ -101,6 +103,7 @@ def test_a_plugin_in_c_plus_plus_runs(version, compiler, tmp_path):
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@each_version
 def test_a_plugin_and_a_backend_in_c_run_with_their_short_tables(version, compiler, tmp_path):
     build_plugin(version, compiler, ROOT / "tests/modules/plain_c.c", tmp_path)
     backend = ["-shared", "-fPIC", "-D_POSIX_C_SOURCE=200112L", '-DONEPATH_BACKEND_VERSION="1"']
@@ -112,6 +115,7 @@ def test_a_plugin_and_a_backend_in_c_run_with_their_short_tables(version, compil
     assert (tmp_path / "b.bin").read_bytes() == b"IBM"
 
 
+@each_version
 def test_a_program_in_c_runs(version, tmp_path):
     libraries = [f"-L{TREE / 'lib'}", f"-Wl,-rpath,{TREE / 'lib'}", "-lonepath"]
     compile_against(version, "gcc", FROZEN / "program.c", tmp_path / "program", *libraries)
@@ -126,6 +130,7 @@ def test_a_program_in_c_runs(version, tmp_path):
         ("kernel", 1, "frozen.count: a wire is loose"),
     ],
 )
+@each_version
 def test_an_exception_from_a_plugin_is_a_message(version, spot, status, words, tmp_path):
     build_plugin(version, "gcc", FROZEN / "plugin.cpp", tmp_path, f"-DTHROWS={spot}")
     options = ["-o", tmp_path / "a.npy", "--plugin-dir", tmp_path]

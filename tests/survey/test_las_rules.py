@@ -77,7 +77,7 @@ def test_each_element_of_an_array_has_its_own_scale(site):
     cloud.add_extra_dim(laspy.ExtraBytesParams("v", "2i2", scales=[0.1, 10], offsets=[0, 5]))
     cloud.points.array["v"] = [1, 2]
     cloud.write(source)
-    found = written(site, source, {"op": "expr", "formula": "v_0 + v_1", "to": "total"})
+    found = written(site, source, {"op": "expr", "formula": "v_0 + v_1", "column": "total"})
     np.testing.assert_allclose(found.total, 25.1)
 
 

@@ -141,7 +141,7 @@ def finish(bench, process):
 def test_an_input_that_vanishes_fails_its_own_job(bench):
     process = start_waiting(bench)
     (bench.folder / "in/2.tab").unlink()
-    assert "2.tab: No such file" in finish(bench, process)
+    assert "in/2.tab: table.read" in finish(bench, process)
     assert len(contents(bench.folder / "out", hidden=True)) == 2
 
 

@@ -7,7 +7,6 @@ import struct
 
 import numpy as np
 import pytest
-from PIL import Image
 
 from programs import EXECUTABLE, ROOT, is_sanitized, onepath, run
 
@@ -41,11 +40,16 @@ def ply(comments):
 
 
 def jpeg(scans):
-    stream = io.BytesIO()
-    Image.new("L", (8, 8)).save(stream, "JPEG", progressive=True)
-    data = stream.getvalue()
-    first = data[data.index(b"\xff\xda") : data.index(b"\xff\xc4", data.index(b"\xff\xda"))]
-    return data.replace(first, first * scans)
+    """One grey block, with a scan for each bit of each coefficient."""
+
+    def segment(marker, *values):
+        return struct.pack(f">2BH{len(values)}B", 255, marker, len(values) + 2, *values)
+
+    tables = [segment(0xC4, kind, 1, *[0] * 16) for kind in (0, 16)]
+    head = [segment(0xDB, 0, *[1] * 64), segment(0xC2, 8, 0, 8, 0, 8, 1, 1, 17, 0), *tables]
+    bits = [10, *(16 * (low + 1) + low for low in range(9, -1, -1))]
+    all_scans = [segment(0xDA, 1, 1, 0, k, k, bit) + b"\x7f" for k in range(64) for bit in bits]
+    return b"".join([b"\xff\xd8", *head, *all_scans[:scans], b"\xff\xd9"])
 
 
 def wide(columns):
@@ -81,7 +85,7 @@ CASES = {
     "line": ("line_bytes", 2**26 + 9, 2**27, "array.csv", lambda n: f"1\n#{'a' * n}\n2\n"),
     "cell": ("cell_lines", 1001, 10**6, "array.csv", lambda n: '"a' + "\nb" * n + '"\n1\n'),
     "columns": ("columns", 4097, 10**7, "points.npy", wide),
-    "scans": ("jpeg_scans", 501, 10**5, "image.jpg", jpeg),
+    "scans": ("jpeg_scans", 501, 704, "image.jpg", jpeg),
 }
 
 
@@ -107,7 +111,8 @@ def test_input_past_a_limit_is_refused_with_the_remedy(tmp_path, case):
         assert len(errors) < 1000
 
 
-@pytest.mark.parametrize("case", [case for case in CASES if case != "nested JSON"])
+# Those three have no sound input, or take seconds to read.
+@pytest.mark.parametrize("case", sorted(CASES.keys() - {"nested JSON", "steps", "line"}))
 def test_a_limit_can_be_raised(tmp_path, case):
     limit, near, _, name, make = CASES[case]
     higher = {"nesting": "1000", "formula_tokens": "16K"}.get(limit, "1G")

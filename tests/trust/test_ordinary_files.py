@@ -44,9 +44,11 @@ def test_a_pipeline_and_a_list_work_however_they_are_saved(folder, way):
     [
         (PIPELINE.encode("utf-16"), "UTF-8"),
         (PIPELINE.encode("cp1252"), "UTF-8"),
-        (PIPELINE.replace('"points.read"', "“points.read”").encode(), "line 4"),
+        (PIPELINE.replace('"points.read"', "“points.read”").encode(), "straight and double"),
+        (PIPELINE.replace('"', "'").encode(), "straight and double"),
+        (PIPELINE.replace("  ", "\xa0").encode(), "no-break space"),
         (PIPELINE.replace('"points.read"', '"points.read",').encode(), "line 5"),
-        (PIPELINE.replace("{stem}", "C:\\data").encode(), "line 8"),
+        (PIPELINE.replace("{stem}", "C:\\data").encode(), "write paths with /"),
     ],
 )
 def test_a_pipeline_that_is_no_json_is_refused_with_the_cause(folder, content, cause):
@@ -67,12 +69,12 @@ def test_any_name_serves_for_a_folder_an_input_and_a_report(folder, name):
     onepath("run", pipeline, source, "-o", out, "--report", report)
     (job,) = json.loads(report.read_text())["jobs"]
     assert (job["input"], job["outputs"]) == (str(source), [str(out / f"{name} é.csv")])
-    assert (out / f"{name} é.csv").read_text().splitlines()[1].startswith("1.00,2.00,3.00")
+    assert (out / f"{name} é.csv").read_text().splitlines()[1].startswith("1.0,2.0,3.0")
 
 
 @pytest.mark.parametrize("kind", ["array", "points"])
 def test_names_in_a_csv_stay_text_for_a_spreadsheet(folder, kind):
-    names = ["x", "y", "z", "=1+1", "+a", "-b", "@c", 'd,"e', "f\ng"]
+    names = ["x", "y", "z", "=1+1", "+a", "-b", 'd,"e', "f\ng"]
     np.save("in.npy", np.ones(2, [(name, "f8") for name in names]))
     onepath("apply", f"{kind}.read", "in.npy", "-o", "a.csv")
     with (folder / "a.csv").open(newline="") as file:

@@ -96,7 +96,7 @@ def cloud_job(random, folder):
     for number in range(random.integers(1, 3)):
         reach = pick(random, {"k": int(random.integers(3, 33))}, {"radius": 0.2})
         steps.append({"op": "points.features", **reach})
-        steps.append({"op": "expr", "formula": "planarity * z", "to": f"c{number}"})
+        steps.append({"op": "expr", "formula": "planarity * z", "column": f"c{number}"})
     return [*steps, WRITE], write_cloud(folder / "in.las", xyz), "2M"
 
 

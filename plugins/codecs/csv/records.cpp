@@ -99,18 +99,34 @@ bool is_error_value(std::string_view text) {
   return end > 1 && end < text.size() && (text[end] == '!' || text[end] == '?');
 }
 
+namespace {
+
+bool needs_guard(std::string_view name) {
+  const std::size_t first = name.find_first_not_of(" \t\r\n");
+  return first != std::string_view::npos && name.find_first_of("=+-@'") == first;
+}
+
+std::string_view without_guard(std::string_view cell) {
+  if (!cell.starts_with('\'')) return cell;
+  if (needs_guard(cell.substr(1))) return cell.substr(1);
+  return cell.size() > 1 && cell.ends_with('\'') ? cell.substr(1, cell.size() - 2) : cell;
+}
+
+}  // namespace
+
 std::string name_in(std::string_view cell) {
-  std::string name = as_utf8(cell);
+  std::string name = as_utf8(without_guard(cell));
   for (std::size_t at = 0; (at = name.find("\"\"", at)) != std::string::npos; ++at) {
     name.erase(at, 1);
   }
   return name;
 }
 
-std::string cell_for(std::string_view name, char delimiter) {
+std::string cell_for(std::string name, char delimiter) {
+  if (needs_guard(name)) name.insert(0, 1, '\'');
   const bool is_plain = !name.empty() && name.find(delimiter) == std::string_view::npos &&
                         name.find_first_of("\"\n\r\t#") == std::string_view::npos;
-  if (is_plain) return std::string(name);
+  if (is_plain) return name;
   std::string cell(1, '"');
   for (const char letter : name) cell.append(letter == '"' ? 2 : 1, letter);
   return cell += '"';

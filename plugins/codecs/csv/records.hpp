@@ -41,8 +41,9 @@ char delimiter_named(std::string_view text);
 // Whether it starts with a spreadsheet's, such as "#DIV/0!".
 bool is_error_value(std::string_view text);
 
-// A cell's text as UTF-8, and the reverse.
+// A cell's text as UTF-8, and the reverse. An apostrophe in front keeps a spreadsheet from taking a
+// name for a formula. Reading removes that, and also single quotes around a name.
 std::string name_in(std::string_view cell);
-std::string cell_for(std::string_view name, char delimiter);
+std::string cell_for(std::string name, char delimiter);
 
 }  // namespace onepath::codec::csv

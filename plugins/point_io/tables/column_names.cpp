@@ -91,11 +91,6 @@ class NameList {
   std::vector<std::string> keys_;
 };
 
-bool needs_guard(std::string_view name) {
-  const std::size_t first = name.find_first_not_of(" \t\r\n");
-  return first != std::string_view::npos && name.find_first_of("=+-@'") == first;
-}
-
 void make_unique_names(std::vector<SourceColumn>& columns) {
   UniqueNames names;
   for (SourceColumn& column : columns) {
@@ -124,14 +119,6 @@ std::string ply_name(std::string name) {
   std::ranges::replace_if(
       name, [](unsigned char letter) { return letter <= ' '; }, '_');
   return name;
-}
-
-std::string guarded_name(const std::string& name) { return needs_guard(name) ? '\'' + name : name; }
-
-std::string_view unguarded_name(std::string_view cell) {
-  if (!cell.starts_with('\'')) return cell;
-  if (needs_guard(cell.substr(1))) return cell.substr(1);
-  return cell.size() > 1 && cell.ends_with('\'') ? cell.substr(1, cell.size() - 2) : cell;
 }
 
 bool names_coordinates(const std::vector<std::string>& names) {

@@ -22,11 +22,6 @@ std::optional<onepath_dtype> standard_type(const std::string& name);
 // A single word, and nx, ny and nz for the normals, by which viewers know them.
 std::string ply_name(std::string name);
 
-// An apostrophe keeps a spreadsheet from taking a name for a formula. The reverse also takes a name
-// out of single quotes.
-std::string guarded_name(const std::string& name);
-std::string_view unguarded_name(std::string_view cell);
-
 bool names_coordinates(const std::vector<std::string>& names);
 
 // Takes the parameter `columns`, in which "" or "-" leaves a column out. False if it is not given.

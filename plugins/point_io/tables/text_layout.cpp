@@ -28,7 +28,7 @@ void mark_slashed_comment(SampledLine& line) {
 std::vector<std::string> names_on(const SampledLine& line) {
   std::vector<std::string> names;
   for (const std::string& cell : std::span(line.cells).first(line.extent())) {
-    names.push_back(csv::name_in(unguarded_name(cell)));
+    names.push_back(csv::name_in(cell));
   }
   return names;
 }

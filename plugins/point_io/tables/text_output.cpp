@@ -102,7 +102,7 @@ class Cells {
 std::string print_names(const OutputTable& table, char delimiter) {
   std::string line;
   for (const OutputColumn& column : table.columns) {
-    line += codec::csv::cell_for(guarded_name(column.name), delimiter) + delimiter;
+    line += codec::csv::cell_for(column.name, delimiter) + delimiter;
   }
   line.back() = '\n';
   return line;
