@@ -31,9 +31,10 @@ help_if_asked() {
   done
 }
 
-# Builds those targets in build-sanitized/.
+# Builds those targets in build-sanitized/, and has their reports name the lines.
 build_sanitized() {
   "$root/tools/setup" test sanitize
+  export ASAN_OPTIONS=allow_addr2line=1:handle_abort=1 UBSAN_OPTIONS=allow_addr2line=1:print_stacktrace=1
   say "Building with AddressSanitizer and UndefinedBehaviorSanitizer"
   CC=$(type -P clang-19 || echo clang) CXX=$(type -P clang++-19 || echo clang++) \
     cmake -S "$root" -B "$root/build-sanitized" --log-level=WARNING \

@@ -1,7 +1,8 @@
 // libFuzzer's entry points: `fuzz --target=NAME CORPUS`, as tools/fuzz calls it.
 //
 // Each input goes through the whole engine, as a user's would. Any error message passes. A crash, a
-// hang, an exception that is none of onepath's, and an output that cannot be read again do not.
+// hang, an exception that is none of onepath's, and a binary output that cannot be read again do
+// not.
 #include <fmt/core.h>
 
 #include <map>
@@ -76,7 +77,8 @@ class Fuzzer : core::Observer {
     std::filesystem::remove_all("out");
     try {
       if (target_ == "formula") return test_formula(input);
-      if (target_ == "pipeline") return run_on_samples(Pipeline::from_text(input, registry_, {}, {}));
+      if (target_ == "pipeline")
+        return run_on_samples(Pipeline::from_text(input, registry_, {}, {}));
       if (target_ == "apply") return test_arguments(input);
       test_file(input);
     } catch (const core::UsageError& error) {
@@ -96,7 +98,11 @@ class Fuzzer : core::Observer {
     const std::string reader = first.substr(0, first.find('.')) + ".read";
     const core::JobRecord again =
         apply({reader}, {output, std::string("out/again-") + route.output});
-    if (again.cause != ONEPATH_OK && again.cause != ONEPATH_OUT_OF_MEMORY && !wants_to_stop())
+    // The layout of text is guessed, and odd names can mislead that.
+    const bool has_excuse = output.ends_with(".csv") || wants_to_stop() ||
+                            again.cause == ONEPATH_OUT_OF_MEMORY ||
+                            again.error.find("ONEPATH_LIMITS") != std::string::npos;
+    if (again.cause != ONEPATH_OK && !has_excuse)
       report("the output cannot be read: " + again.error);
   }
 

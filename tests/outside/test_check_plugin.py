@@ -20,7 +20,7 @@ def test_each_flaw_fails_its_check():
     )
     assert "element 2" in failures["flawed.calls", "determinism"]
     assert "element 3" in failures["flawed.gap", "parity on sim"]
-    assert "not yet written" in failures["flawed.broken", "determinism"]
+    assert "not yet written" in failures["flawed.broken", "run"]
     assert "a family of your own" in failures["array.mine", "declaration"]
     assert "needs a doc" in failures["array.mine", "declaration"]
     assert ("flawed.threads", "parity on sim") not in failures

@@ -1,6 +1,7 @@
 """Batches on a real Dask scheduler and its workers, on loopback."""
 
 import concurrent.futures
+import contextlib
 import json
 import os
 import signal
@@ -70,6 +71,17 @@ def cluster(standing_cluster, tmp_path, monkeypatch):
     return standing_cluster
 
 
+@contextlib.contextmanager
+def in_background(folder):
+    """A test that fails leaves no job at its gate, for which the pool would wait for ever."""
+    with concurrent.futures.ThreadPoolExecutor() as pool:
+        try:
+            yield pool
+        finally:
+            for number in range(100):
+                (folder / f"gates/{number}").touch()
+
+
 def contents(folder):
     return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
 
@@ -136,7 +148,7 @@ def test_a_worker_that_is_killed_in_mid_batch_loses_no_job(cluster, tmp_path):
         (tmp_path / f"gates/{number}").touch()
     victim, pid = next(iter(cluster.client.run(os.getpid).items()))
     done = []
-    with concurrent.futures.ThreadPoolExecutor() as pool:
+    with in_background(tmp_path) as pool:
         options = {"plugin_dir": TEST_PLUGINS, "progress": lambda job, *_: done.append(job)}
         running = pool.submit(onepath.run, steps, "in", scheduler=cluster.address, **options)
         # Each worker then waits at a gate, with a job's outputs half written.
@@ -175,15 +187,16 @@ def test_a_worker_that_joins_after_all_have_died_finishes_the_batch(cluster, tmp
     """The outputs lie among the inputs, where a new search would find them."""
     steps = make_tables(tmp_path, 8)
     steps[2] = steps[2] | {"path": "{stem}-new.tab"}
-    (tmp_path / "gates/0").touch()
-    with concurrent.futures.ThreadPoolExecutor() as pool:
+    for number in range(4):
+        (tmp_path / f"gates/{number}").touch()
+    with in_background(tmp_path) as pool:
         options = {"scheduler": cluster.address, "plugin_dir": TEST_PLUGINS}
         running = pool.submit(onepath.run, steps, "in", "in", **options)
-        eventually((tmp_path / "in/00-new.tab").exists)
+        eventually(lambda: list(tmp_path.glob("in/*-new.tab")))
         for pid in cluster.client.run(os.getpid).values():
             os.kill(pid, signal.SIGKILL)
         eventually(lambda: not cluster.client.nthreads())
-        for number in range(1, 8):
+        for number in range(4, 8):
             (tmp_path / f"gates/{number}").touch()
         cluster.have_workers(1)
         assert running.result(timeout=120)["totals"]["ok"] == 8

@@ -32,13 +32,17 @@ from onepath_bench.suites import (
     nsight,
     profiler,
     python,
+    scale,
     survey,
+    threads,
 )
 
 SUITES = {
     "cpu": cpu,
     "cuda": cuda,
     "files": files,
+    "threads": threads,
+    "scale": scale,
     "hard": hard,
     "survey": survey,
     "ablation": ablation,

@@ -1,5 +1,14 @@
 // Fourier transforms on the CPU: one axis at a time, with its lines shared among the job's threads.
 // A line's result is the same alone as in a vector with others.
+#include <cstdlib>
+
+namespace pocketfft {
+// Its older releases ask for sizes that are no multiple of the alignment, which C++ forbids.
+inline void* aligned_alloc(std::size_t alignment, std::size_t size) {
+  return std::aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+}
+}  // namespace pocketfft
+
 #include <pocketfft_hdronly.h>
 
 #include <complex>

@@ -1,4 +1,4 @@
-"""Folders from file to file: their time against the codec's alone, and their peak memory."""
+"""Folders from file to file: their time, also against the codec's alone, and their memory."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,22 @@ from onepath_bench.results import Heading, Measurement, Result, Score
 from onepath_bench.setting import Setting
 
 FILES = 64
+TILES = 16
 SMALL_POINTS = 20_000
+
+
+def _tiles(setting: Setting) -> Iterator[Result]:
+    onepath, cloud = setting.onepath, setting.tile
+    yield Heading(f"{TILES} times: {cloud.description}; threads = {onepath.threads}")
+    seconds = []
+    for _ in range(setting.repeats):
+        with onepath.batch(FEATURES_JOB, cloud.path, TILES) as batch:
+            seconds.append(batch.cost.seconds / TILES)
+            features = cloud.sample_of(batch.last_output(), answers.FEATURES)
+    answers.require_equal("onepath and the reference", features, cloud.reference, cloud.untied)
+    paths = " and ".join(sorted(batch.backends()))
+    yield (ours := Measurement("the whole command, for each tile", "s", seconds, f"ran on {paths}"))
+    yield Score("a tile", ours.median, "s", at_most=None if paths == "cpu" else 0.7)
 
 
 def _against_the_codec(setting: Setting) -> Iterator[Result]:
@@ -55,5 +70,6 @@ def _memory(setting: Setting) -> Iterator[Result]:
 
 
 def run(setting: Setting) -> Iterator[Result]:
+    yield from _tiles(setting)
     yield from _against_the_codec(setting)
     yield from _memory(setting)

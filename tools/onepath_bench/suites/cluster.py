@@ -27,10 +27,10 @@ def compare(setting: Setting, address: str) -> Iterator[Result]:
                 options += [f"--scheduler={address}"] if name == "cluster" else []
                 seconds.append(cost_of(*command[:-1], *options).seconds)
     names = [f"{job}.laz" for job in range(jobs)]
-    if (
-        filecmp.cmpfiles(*(setting.scratch / name for name in times), names, shallow=False)[0]
-        != names
-    ):  # type: ignore[call-overload]
+    equal = filecmp.cmpfiles(setting.scratch / "local", setting.scratch / "cluster", names, False)[
+        0
+    ]
+    if equal != names:
         raise BenchError("the cluster's outputs are not those of the local run")
     local, cluster = (Measurement(name, "s", seconds) for name, seconds in times.items())
     yield from (local, cluster)

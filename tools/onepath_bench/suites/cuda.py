@@ -20,7 +20,7 @@ def run(setting: Setting) -> Iterator[Result]:
     cold, *warm = batch.compute_seconds
     yield rate("onepath, first job of a process", cloud.count, [cold])
     yield (ours := rate("onepath, later jobs", cloud.count, warm))
-    yield Score("onepath", ours.median, ours.unit, at_least=600)
+    yield Score("onepath", ours.median, ours.unit, at_least=1000)
     task = task_for(cloud, onepath.threads)
     yield (cupy := measure(CUPY, task, setting.repeats, batch.features, cloud.untied))
     if isinstance(cupy, Measurement):

@@ -63,7 +63,7 @@ def _against_pdal(setting: Setting) -> Iterator[Result]:
     yield _host_memory(ours, cloud)
     yield (their_time := _time("PDAL", theirs, f"{version}, writes 7 features"))
     yield _host_memory(theirs, cloud)
-    yield Score("against PDAL", their_time.median / our_time.median, "x", at_least=20)
+    yield Score("against PDAL", their_time.median / our_time.median, "x", at_least=35)
 
 
 def run(setting: Setting) -> Iterator[Result]:

@@ -25,7 +25,7 @@ except ImportError as error:
 _TASKS_A_WORKER = 2  # one runs while the other is on its way
 _SECONDS_A_TASK = 2.0  # long beside Dask's cost, and short beside a batch
 _SECONDS_A_LOOK = 1.0  # for workers that have come or gone
-_SECONDS_A_RESULT = 60  # after which its worker is taken to have died with it
+_SECONDS_A_RESULT = 5  # to fetch one, before a look at whether its worker has died with it
 _MOST_DEATHS = 3  # of workers that had one job to themselves
 
 
@@ -124,7 +124,10 @@ class _Dealer:
         task = self._running[future]
         try:
             outcome: Outcome = future.result(timeout=_SECONDS_A_RESULT)
-        except (distributed.KilledWorker, TimeoutError):
+        except TimeoutError:
+            self._ended.put(future)
+            return
+        except distributed.KilledWorker:
             self._note_death(future)
             return
         except UnavailableError:

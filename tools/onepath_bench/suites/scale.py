@@ -1,0 +1,53 @@
+"""How time and memory grow: a cloud ten times the tile, and 100,000 tiny files."""
+
+from collections.abc import Iterator
+
+import laspy
+
+from onepath_bench.inputs import repeat_block
+from onepath_bench.onepath import FEATURES_JOB
+from onepath_bench.processes import cost_of
+from onepath_bench.results import BenchError, Heading, Measurement, Result, Score
+from onepath_bench.setting import Setting
+
+TINY_POINTS = 100
+
+
+def _large_cloud(setting: Setting) -> Iterator[Result]:
+    tile, description = setting.tile_file
+    large = setting.scratch / "large.laz"
+    repeat_block([tile], 5, 2, large)
+    yield Heading(f"{description}, and that 5 x 2 times; threads = {setting.onepath.threads}")
+    times = []
+    for file in (tile, large):
+        with laspy.open(file) as source:
+            count = source.header.point_count
+        costs = []
+        for _ in range(setting.repeats):
+            with setting.onepath.batch(FEATURES_JOB, file, 1) as batch:
+                costs.append(batch.cost)
+                with laspy.open(batch.last_output()) as result:
+                    if result.header.point_count != count:
+                        raise BenchError(f"the output of {file.name} has lost points")
+        times.append(Measurement(f"{count:,} points", "s", [cost.seconds for cost in costs]))
+        yield times[-1]
+        yield Measurement("  peak host memory", "GB", [cost.peak_bytes / 2**30 for cost in costs])
+    large.unlink()
+    yield Score("ten times the points", times[1].median / times[0].median, "x", at_most=12)
+
+
+def _tiny_files(setting: Setting) -> Iterator[Result]:
+    file = setting.scratch / "tiny.laz"
+    setting.onepath.sample(file, TINY_POINTS)
+    yield Heading(f"Files of {TINY_POINTS} points, LAZ to LAZ, with a report; one run")
+    for jobs in (1000, 10_000, 100_000):
+        with setting.onepath.command(FEATURES_JOB, file, jobs) as command:
+            cost = cost_of(*command, "--quiet", f"--report={setting.scratch / 'tiny.json'}")
+        yield Measurement(f"{jobs:,} files, each", "ms", [1e3 * cost.seconds / jobs])
+        yield Measurement("  peak host memory", "MB", [cost.peak_bytes / 2**20])
+    file.unlink()
+
+
+def run(setting: Setting) -> Iterator[Result]:
+    yield from _large_cloud(setting)
+    yield from _tiny_files(setting)
