@@ -83,7 +83,7 @@ std::shared_ptr<const Datum> parse_parameter(const Param& param, const Json& val
 }
 
 std::string expectation(const Param& param) {
-  return (param.list ? "a list, each item " : "") + item_in_words(param);
+  return (param.list ? "one or more, each " : "") + item_in_words(param);
 }
 
 std::string expectation(const Port& port) {

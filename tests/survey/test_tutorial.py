@@ -1,4 +1,4 @@
-"""The commands of docs/tutorial.md work as they stand."""
+"""The commands of the README and of docs/tutorial.md work as they stand."""
 
 import os
 import re
@@ -10,13 +10,21 @@ import numpy as np
 from programs import EXAMPLES, EXECUTABLE, ROOT, run
 
 
-def test_the_tutorial_finds_the_samples_ground(tmp_path, monkeypatch):
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL)
+def follow(page, tmp_path, monkeypatch):
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     shutil.copytree(EXAMPLES, tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(EXECUTABLE.parent), prepend=os.pathsep)
-    run("bash", "-e", "-c", "".join(blocks))
+    run("bash", "-e", "-c", "".join(block for block in blocks if not block.startswith("tools/")))
 
+
+def test_the_readmes_commands_run_in_order(tmp_path, monkeypatch):
+    follow("README.md", tmp_path, monkeypatch)
+    assert len(list(tmp_path.glob("turned/*"))) == 36
+
+
+def test_the_tutorial_finds_the_samples_ground(tmp_path, monkeypatch):
+    follow("docs/tutorial.md", tmp_path, monkeypatch)
     assert len(list(tmp_path.glob("out/*"))) == len(list(tmp_path.glob("fine/*"))) == 12
     truth, found = laspy.read("land.laz"), laspy.read("out/500000_5000000.laz")
     truth = truth[(np.array(truth.X) < found.X.max() + 1) & (np.array(truth.Y) < found.Y.max() + 1)]
