@@ -46,6 +46,7 @@ add_library(onepath_core STATIC
   job/chain_cache.cpp
   job/chunk_rows.cpp
   job/chunked_job.cpp
+  job/claims.cpp
   job/convoy.cpp
   job/cut_job.cpp
   job/cutter.cpp
@@ -55,7 +56,9 @@ add_library(onepath_core STATIC
   job/executor.cpp
   job/findings.cpp
   job/host_table.cpp
+  job/job_list.cpp
   job/job_log.cpp
+  job/job_maker.cpp
   job/job_plan.cpp
   job/kernel_queue.cpp
   job/memory_steps.cpp

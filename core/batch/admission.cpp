@@ -27,14 +27,15 @@ void Admission::Ticket::resize(std::size_t bytes) {
   admission_.bytes_ += bytes - std::exchange(*bytes_, bytes);
 }
 
-std::optional<Limit> Admission::Ticket::wait(std::size_t bytes, const Fleet& fleet) {
+std::optional<Limit> Admission::Ticket::wait(std::size_t bytes, const Fleet& fleet,
+                                             const Observer& observer) {
   Applicant self{bytes, fleet};
   std::unique_lock lock(admission_.mutex_);
   admission_.line_[number_] = &self;
   admission_.admit_in_order();
   self.admitted.wait(lock, [&] { return self.is_admitted; });
   lock.unlock();
-  admission_.runtime_.memory_gate().enter(bytes);
+  admission_.runtime_.memory_gate().enter(bytes, [&] { return observer.wants_to_stop(); });
   bytes_ = bytes;
   return self.held_back_by;
 }

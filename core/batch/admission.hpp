@@ -22,7 +22,7 @@ class Admission {
     ~Ticket();
 
     // `fleet` is the one that the job is likely to compute on. Tells if a limit held it back.
-    std::optional<Limit> wait(std::size_t bytes, const Fleet& fleet);
+    std::optional<Limit> wait(std::size_t bytes, const Fleet& fleet, const Observer& observer);
     // For a job in flight that turns out to need another amount. It does not wait.
     void resize(std::size_t bytes);
 

@@ -24,7 +24,7 @@ class Dispatcher {
       : batch_(batch),
         observer_(observer),
         admission_(batch.runtime, batch.pipeline.steps_of(Role::writer).size()),
-        left_(count_unskipped(batch.jobs)) {
+        left_(batch.jobs.unskipped()) {
     for (const auto& entry : batch.runtime.registry().backends()) {
       convoys_.try_emplace(entry.second.get(), batch.runtime.fleet(*entry.second));
     }
@@ -47,10 +47,11 @@ class Dispatcher {
     std::unique_lock lock(mutex_);
     while (next_ < batch_.jobs.size()) {
       const std::size_t number = next_++;
-      const std::size_t left = batch_.jobs[number].skip ? left_ : left_--;
+      const std::size_t left = batch_.jobs.skips(number) ? left_ : left_--;
       lock.unlock();
-      JobRecord record = run_job(number, left);
-      observer_.on_finished(batch_.jobs[number], record);
+      const Job job = batch_.jobs[number];
+      JobRecord record = run_job(job, left);
+      observer_.on_finished(job, record);
       if (batch_.keeps_records) batch_.records[number] = std::move(record);
       lock.lock();
     }
@@ -68,8 +69,8 @@ class Dispatcher {
     }
   }
 
-  JobRecord run_job(std::size_t number, std::size_t jobs_left) {
-    const Job& job = batch_.jobs[number];
+  JobRecord run_job(const Job& job, std::size_t jobs_left) {
+    const std::size_t number = job.number;
     Admission::Ticket ticket(admission_, number);
     const std::optional<Pipeline> drawn = batch_.pipeline.drawn_for(job.relative_path);
     const Pipeline& pipeline = drawn ? *drawn : batch_.pipeline;
@@ -78,7 +79,7 @@ class Dispatcher {
       log.edit([](JobRecord& record) { record.status = JobRecord::Status::skipped; });
       return log.take();
     }
-    const char* name = job.input.empty() ? "job" : job.input.c_str();
+    const char* name = job.input.empty() ? "job" : batch_.jobs.input(number).c_str();
     std::optional<double> start_ms;
     const onepath_status status = guarded([&] {
       const JobContext context{batch_.runtime, pipeline, job, log};
@@ -142,7 +143,7 @@ class Dispatcher {
     if (bytes > batch_.runtime.settings().host_memory.value_or(SIZE_MAX)) {
       log.warn("the job needs more than --host-memory, and runs alone");
     }
-    const std::optional<Limit> limit = ticket.wait(bytes, fleet);
+    const std::optional<Limit> limit = ticket.wait(bytes, fleet, observer_);
     log.edit([&](JobRecord& record) { record.held_back_by = limit; });
     stop_before_start();
     return path;
@@ -179,8 +180,8 @@ bool Batch::run_if_brief(Observer& observer) {
     return step.role() != Role::compute && !step.op->is_in_memory;
   };
   if (std::ranges::any_of(pipeline.steps, is_for_files) || pipeline.has_random()) return false;
-  JobLog log(jobs.at(0), pipeline, 0, observer, timeline);
-  const JobContext context{runtime, pipeline, jobs[0], log};
+  JobLog log(jobs.only(), pipeline, 0, observer, timeline);
+  const JobContext context{runtime, pipeline, jobs.only(), log};
   JobPlan plan(context);
   if (!is_brief(plan)) return false;
   const double start_ms = steady_ms();
@@ -201,15 +202,15 @@ bool Batch::run_if_brief(Observer& observer) {
 void Batch::run(Observer& observer) {
   require_consent(pipeline, runtime.settings());
   std::set<std::filesystem::path> folders;
-  for (const Job& job : jobs) {
-    for (const auto& file : files_of(pipeline, job, Role::writer))
+  for (std::size_t number = 0; number < jobs.size(); ++number) {
+    for (const auto& file : files_of(pipeline, jobs[number], Role::writer))
       folders.insert(before_part(file).parent_path());
   }
   std::for_each(folders.begin(), folders.end(), remove_abandoned_files);
   records.assign(keeps_records ? jobs.size() : 0, {});
   Dispatcher(*this, observer).run();
   std::for_each(folders.begin(), folders.end(), flush_names);
-  for (const Job& job : jobs) job.roster->forget_state();
+  jobs.roster().forget_state();
 }
 
 }  // namespace onepath::core

@@ -1,7 +1,7 @@
 // Runs a list of jobs side by side. A job that fails does not stop the others.
 #pragma once
 
-#include "job/job.hpp"
+#include "job/job_list.hpp"
 #include "runtime/runtime.hpp"
 
 namespace onepath::core {
@@ -18,7 +18,7 @@ struct Batch {
 
   Runtime& runtime;
   const Pipeline& pipeline;
-  std::vector<Job> jobs;
+  JobList jobs;
   Timeline timeline = Timeline(pipeline.profile);
   bool keeps_records = true;  // or else only the observer sees them
 

@@ -114,8 +114,7 @@ std::vector<Input> find_inputs(const std::vector<std::string>& arguments, const 
     }
   }
   std::vector<Input> inputs = finder.take();
-  std::stable_sort(inputs.begin(), inputs.end(),
-                   [](const Input& a, const Input& b) { return a.file < b.file; });
+  std::ranges::sort(inputs, {}, [](const Input& each) { return std::tie(each.file, each.reldir); });
   return inputs;
 }
 

@@ -4,14 +4,9 @@
 #include <filesystem>
 #include <vector>
 
-#include "pipeline/pipeline.hpp"
+#include "job/job_maker.hpp"
 
 namespace onepath::core {
-
-struct Input {
-  std::string file;
-  std::string reldir;  // its folder, relative to the one that was searched
-};
 
 // Folders are searched for the extensions of the pipeline's readers, leaving out `out`. Throws a
 // UsageError if an argument gives no file.

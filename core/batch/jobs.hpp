@@ -1,8 +1,8 @@
-// Makes one job of each input, and settles every path that it reads or writes.
+// Makes the jobs of a batch, once it is sure that they harm no file.
 #pragma once
 
 #include "batch/inputs.hpp"
-#include "job/job.hpp"
+#include "job/job_list.hpp"
 
 namespace onepath::core {
 
@@ -21,14 +21,8 @@ struct BatchRequest {
 };
 
 // Writes nothing. Throws a UsageError if outputs would leave `out`, collide, or replace what they
-// may not.
-std::vector<Job> make_jobs(const Registry& registry, const Pipeline& pipeline,
-                           const BatchRequest& request);
-
-// Those of a batch's jobs, to be run apart from the others. They still know all of their inputs.
-std::vector<Job> some_of(const std::vector<Job>& jobs, const std::vector<std::size_t>& numbers);
-
-std::size_t count_unskipped(const std::vector<Job>& jobs);
+// may not. The registry and the pipeline must outlast the list.
+JobList make_jobs(const Registry& registry, const Pipeline& pipeline, const BatchRequest& request);
 
 // What a job's readers read, or its writers write.
 std::vector<std::filesystem::path> files_of(const Pipeline& pipeline, const Job& job, Role role);

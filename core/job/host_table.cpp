@@ -242,10 +242,10 @@ void read_for(onepath_call* call, const Value* input, const char* buffer, Value*
 const char* batch_file(const onepath_call* call, std::size_t index, std::int32_t* is_run) {
   const char* file = nullptr;
   guarded([&] {
-    const std::vector<Roster::Entry>& entries = own(call).context().job.roster->entries;
-    if (own(call).step().role() != Role::reader || index >= entries.size()) return;
-    *is_run = entries[index].is_run ? 1 : 0;
-    file = entries[index].files[own(call).index()].c_str();
+    Roster& roster = *own(call).context().job.roster;
+    if (own(call).step().role() != Role::reader || index >= roster.is_run.size()) return;
+    *is_run = roster.is_run[index] ? 1 : 0;
+    file = roster.file_of(index, own(call).index());
   });
   return file;
 }

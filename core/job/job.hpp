@@ -30,7 +30,7 @@ struct Job {
   std::string relative_path;       // of the input within its folder; random values follow from it
   bool skip = false;               // all of its outputs exist
   std::shared_ptr<Roster> roster = std::make_shared<Roster>();  // of its batch
-  std::size_t entry = 0;                                        // in that
+  std::size_t number = 0;                                       // among the jobs of its run
   std::shared_ptr<Handover> handover{};  // null unless the pipeline is in memory
 };
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "job/claims.hpp"
 #include "job/job.hpp"
 #include "job/staged_file.hpp"
 
@@ -21,7 +22,7 @@ class StagedParts {
  private:
   Roster& roster_;
   const std::string pattern_;
-  const std::string user_;
+  const Claims::User user_;
   StagingFolder folder_;
   std::map<std::filesystem::path, std::filesystem::path> temporaries_;  // by final path
 };

@@ -76,7 +76,11 @@ void cannot_write(const fs::path& path, const std::error_code& cause) {
 
 StagingFolder::StagingFolder(const fs::path& parent)
     : descriptor_(make_temporary(parent, parent, path_, [](const char* path) {
-        return mkdir(path, 0777) == 0 ? open_folder(path) : -1;
+        while (mkdir(path, 0777) == 0) {  // again, if another run takes it for abandoned
+          const int descriptor = open_folder(path);
+          if (descriptor >= 0 || errno != ENOENT) return descriptor;
+        }
+        return -1;
       })) {}
 
 StagingFolder::~StagingFolder() {

@@ -44,7 +44,7 @@ std::int64_t nanoseconds(double ms) { return std::llround(std::max(ms, 0.0) * 1e
 
 }  // namespace
 
-TraceWriter::TraceWriter(std::ostream& out, double start_ms, const std::vector<Job>& jobs)
+TraceWriter::TraceWriter(std::ostream& out, double start_ms, const JobList& jobs)
     : out_(out), start_ms_(start_ms), jobs_(jobs) {
   out_ << head << '\n'
        << R"({"ph":"M","pid":1,"tid":1,"name":"process_name","args":{"name":"onepath"}})";
@@ -61,7 +61,7 @@ void TraceWriter::on_span(const Span& span) {
   text += R"(,"args":{"job":)";
   writer.write(span.job);
   text += R"(,"input":)";
-  writer.write(jobs_[span.job].input);
+  writer.write(jobs_.input(span.job));
   if (span.kind == Span::Kind::help) text += R"(,"helping":true)";
   if (!span.copies.empty()) writer.write_members(CopyArguments(span), true);
 

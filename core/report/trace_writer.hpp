@@ -4,7 +4,7 @@
 #include <ostream>
 #include <thread>
 
-#include "job/job.hpp"
+#include "job/job_list.hpp"
 
 namespace onepath::core {
 
@@ -15,7 +15,7 @@ class TraceWriter : public SpanListener {
   static constexpr std::string_view head = R"({"displayTimeUnit":"ms","traceEvents":[)";
 
   // Times count from `start_ms`. The spans' jobs are places in `jobs`, which must outlast it.
-  TraceWriter(std::ostream& out, double start_ms, const std::vector<Job>& jobs);
+  TraceWriter(std::ostream& out, double start_ms, const JobList& jobs);
 
   void on_span(const Span& span) override;
   void finish();
@@ -32,7 +32,7 @@ class TraceWriter : public SpanListener {
 
   std::ostream& out_;
   const double start_ms_;
-  const std::vector<Job>& jobs_;
+  const JobList& jobs_;
 
   std::mutex mutex_;
   std::map<std::pair<const Backend*, int>, int> processes_;

@@ -29,9 +29,10 @@ class Batches : public Engine {
 
   std::string inputs_of(const core::BatchRequest& request) const {
     std::string list;
-    for (const core::Job& job : core::make_jobs(registry, pipeline(copy_steps), request)) {
-      list += (list.empty() ? "" : " ") + job.input;
-    }
+    const core::Pipeline copying = pipeline(copy_steps);
+    const core::JobList jobs = core::make_jobs(registry, copying, request);
+    for (std::size_t job = 0; job < jobs.size(); ++job)
+      list += (job == 0 ? "" : " ") + jobs.input(job);
     return list;
   }
 

@@ -110,9 +110,9 @@ TEST_CASE("batches that run side by side keep to --host-memory together") {
   const core::Pipeline pipeline =
       census.pipeline(read_step + R"({"op": "table.scale"})" + write_step);
   const core::BatchRequest request = folder_of_tables(census, 12, 1024);
-  const std::vector<core::Job> jobs = core::make_jobs(census.registry, pipeline, request);
-  core::Batch first{census.runtime(), pipeline, {jobs.begin(), jobs.begin() + 6}};
-  core::Batch second{census.runtime(), pipeline, {jobs.begin() + 6, jobs.end()}};
+  const core::JobList jobs = core::make_jobs(census.registry, pipeline, request);
+  core::Batch first{census.runtime(), pipeline, jobs.some({0, 1, 2, 3, 4, 5})};
+  core::Batch second{census.runtime(), pipeline, jobs.some({6, 7, 8, 9, 10, 11})};
   std::thread other([&] { second.run(census); });
   first.run(census);
   other.join();

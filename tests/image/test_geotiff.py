@@ -128,6 +128,7 @@ def test_the_scale_of_heights_and_odd_nodata_values_are_kept(tmp_path):
         ("f4", "-3.40282e+38", lowest),
         ("f4", "-1.#INF", -np.inf),
         ("f4", " -9999,5", -9999.5),
+        ("u1", "255 255 255\n", 255),
         ("i8", str(-(2**63)), -(2**63)),
         ("u8", str(2**64 - 1), 2**64 - 1),
     ]

@@ -149,7 +149,7 @@ DAMAGED = {
     "/jobs/0/steps/0/ms must be a number": LEAST.replace('"ms": 6', '"ms": 1e300'),
     "/transfers/hot_data is missing": LEAST.replace("hot_data", "cold_data"),
     '/wall_ms must be a number from 0 to 2^53, not "50"': LEAST.replace(": 50", ': "50"'),
-    "nested more than 100 deep": LEAST.replace('"result": {}', '"result": ' + "[" * 100_000),
+    "over 100 levels of nesting": LEAST.replace('"result": {}', '"result": ' + "[" * 100_000),
 }
 
 

@@ -41,6 +41,11 @@ def test_a_table_gets_first_returns_and_its_kind_of_time(site, time, is_standard
     assert found.header.global_encoding.value & 1 == is_standard
 
 
+def test_a_return_without_a_count_is_the_last_of_its_pulse(site):
+    (source := site.folder / "in.csv").write_text("x,y,z,return_number\n1,2,3,3\n4,5,6,2\n")
+    assert list(written(site, source).number_of_returns) == [3, 2]
+
+
 def test_an_older_version_sets_no_bit_that_it_reserves(site):
     source = patched(site.cloud(XYZ), 6, "<H", 0b11001)
     for version, bits in (("1.3", 0b1001), ("1.2", 1), ("1.1", 0)):
@@ -79,6 +84,8 @@ def test_each_element_of_an_array_has_its_own_scale(site):
     cloud.write(source)
     found = written(site, source, {"op": "expr", "formula": "v_0 + v_1", "column": "total"})
     np.testing.assert_allclose(found.total, 25.1)
+    patched(source, descriptor_in(source) + 120, "<d", 0)  # then the first scale is for all
+    assert "v_0" not in written(site, source).point_format.dimension_names
 
 
 def test_the_range_of_extra_bytes_goes_with_the_points_that_had_it(site):

@@ -262,3 +262,10 @@ def test_a_unit_in_the_keys_overrides_that_of_the_code(site):
 def test_heights_that_the_wkt_cannot_state_get_a_warning(site):
     source = with_keys(site, (1024, 1), (3072, 2263), (4098, 5109))
     assert "vertical CRS has no EPSG code" in site.run([READ, RESULT | {"point_format": 6}], source)
+
+
+def test_feet_are_not_merged_with_metres(site):
+    with_keys(site, (1024, 1), (3072, 26910), (3076, 9002)).rename(site.folder / "feet.las")
+    steps = [READ | {"id": "a"}, READ | {"path": "feet.las", "id": "b"}]
+    steps += [{"op": "points.merge", "inputs": ["a", "b"]}, RESULT]
+    assert "unit" in site.run(steps, with_keys(site, (1024, 1), (3072, 26910)), status=1)

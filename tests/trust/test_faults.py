@@ -18,6 +18,8 @@ STEPS = [
     {"op": "points.features", "features": ["planarity"], "id": "cloud"},
     WRITE,
     {"op": "points.render", "inputs": ["cloud"]},
+]
+PARTS = [
     {"op": "points.split", "inputs": ["cloud"], "length": 6},
     WRITE | {"path": "{stem}/{part}.ply"},
 ]
@@ -34,12 +36,12 @@ def contents(folder, hidden=False):
 
 
 class Survey:
-    def __init__(self, folder):
-        self.folder, self.out = folder, folder / "out"
+    def __init__(self, folder, has_parts):
+        self.folder, self.out, self.has_parts = folder, folder / "out", has_parts
         for seed, name in enumerate("ab"):
             xyz = np.random.default_rng(seed).random((300, 3)) * [10, 5, 1]
             write_cloud(folder / "in" / f"{name}.laz", xyz)
-        (folder / "p.json").write_text(json.dumps({"steps": STEPS}))
+        (folder / "p.json").write_text(json.dumps({"steps": STEPS + PARTS * has_parts}))
         self.inputs = contents(folder / "in")
         self.command = [EXECUTABLE, "run", folder / "p.json", folder / "in", "-o", self.out, "-q"]
         run(*self.on_faulty_disk(f"LOG={folder / 'calls'}"))
@@ -53,20 +55,23 @@ class Survey:
 
     def check_and_finish(self):
         assert contents(self.out).items() <= self.outputs.items()
+        finished = [file.with_suffix(".laz") for file in self.out.glob("*.png")]
+        inodes = [file.stat().st_ino for file in finished]
         run(*self.command, "--skip-existing")
+        assert self.has_parts or inodes == [file.stat().st_ino for file in finished]
         assert contents(self.out, hidden=True) == self.outputs
         assert contents(self.folder / "in", hidden=True) == self.inputs
         shutil.rmtree(self.out)
 
 
-@pytest.fixture
-def survey(tmp_path):
-    return Survey(tmp_path)
+@pytest.fixture(params=["files", "parts"])
+def survey(tmp_path, request):
+    return Survey(tmp_path, request.param == "parts")
 
 
 def test_an_output_is_flushed_after_its_last_write_and_before_its_rename(survey):
     renamed = [path for call, path in survey.calls if call == "rename"]
-    assert len(renamed) == len(survey.outputs) == 8
+    assert len(renamed) == len(survey.outputs) == (8 if survey.has_parts else 4)
     for file in renamed:
         calls = [call for call, path in survey.calls if path == file]
         assert calls[-2:] == ["flush", "rename"]
@@ -103,6 +108,16 @@ def test_no_writer_passes_over_a_write_that_fails(tmp_path, source, formats):
             assert "too large" in run("prlimit", f"--fsize={room}", *command, status=1).stderr
             assert contents(tmp_path, hidden=True) == {output.name: before}
         output.unlink()
+
+
+def test_a_report_behind_a_link_is_replaced_only_when_it_is_whole(survey):
+    link, report = survey.folder / "latest.json", survey.folder / "report.json"
+    link.symlink_to(report.name)
+    run(*survey.command, "--report", link)
+    before = report.read_bytes()
+    run(*survey.on_faulty_disk("KILL=1"), "--report", link, "--overwrite", status=-signal.SIGKILL)
+    assert link.is_symlink()
+    assert report.read_bytes() == before
 
 
 def test_a_read_only_folder(survey):

@@ -77,10 +77,10 @@ Json measure(core::Batch batch) {
 Json run(const Json& experiment) {
   const core::Registry registry({core::Registry::own_prefix() / "lib/onepath/bench"});
   const auto pipeline = core::Pipeline::parse(experiment.at("pipeline"), registry);
-  const std::vector<core::Job> jobs = core::make_jobs(registry, pipeline,
-                                                      {{experiment.at("inputs")},
-                                                       experiment.at("out").get<std::string>(),
-                                                       core::IfExists::overwrite});
+  const core::JobList jobs = core::make_jobs(registry, pipeline,
+                                             {{experiment.at("inputs")},
+                                              experiment.at("out").get<std::string>(),
+                                              core::IfExists::overwrite});
   Json results = Json::array();
   for (const Json& variant : experiment.at("variants")) {
     core::Runtime runtime(registry, settings_of(variant));

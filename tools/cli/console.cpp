@@ -40,12 +40,8 @@ std::string findings_line(const core::Job& job, const core::Step& step,
 
 }  // namespace
 
-Console::Console(const core::Pipeline& pipeline, const std::vector<core::Job>& jobs, bool quiet)
-    : pipeline_(pipeline),
-      quiet_(quiet),
-      is_terminal_(can_redraw()),
-      progress_(core::count_unskipped(jobs)),
-      next_to_list_(jobs.data()) {}
+Console::Console(const core::Pipeline& pipeline, const core::JobList& jobs, bool quiet)
+    : pipeline_(pipeline), quiet_(quiet), is_terminal_(can_redraw()), progress_(jobs.unskipped()) {}
 
 void Console::on_progress(const core::Job& job, double fraction, std::uint64_t items) {
   constexpr double frame_ms = 50;
@@ -101,7 +97,7 @@ std::string Console::line_for(const core::Job& job, const core::JobRecord& recor
 
 // In the order of the jobs, whichever ends first.
 void Console::list_results(const core::Job& job, const core::JobRecord& record) {
-  std::string& lines = unlisted_[&job];
+  std::string& lines = unlisted_[job.number];
   for (std::size_t i = 0; record.status == Status::ok && i < record.steps.size(); ++i)
     lines += findings_line(job, pipeline_.steps[i], record.steps[i]);
   for (const std::string& output : record.outputs) lines += printable(output) + "\n";

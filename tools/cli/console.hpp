@@ -15,7 +15,7 @@ using namespace frontend;
 class Console : public Audience {
  public:
   // When `quiet`, it shows only warnings and errors.
-  Console(const core::Pipeline& pipeline, const std::vector<core::Job>& jobs, bool quiet);
+  Console(const core::Pipeline& pipeline, const core::JobList& jobs, bool quiet);
 
   void on_progress(const core::Job& job, double fraction, std::uint64_t items) override;
   void on_warning(const core::Job& job, const std::string& message) override;
@@ -40,8 +40,8 @@ class Console : public Audience {
   std::mutex mutex_;
   Progress progress_;
   core::Totals totals_;
-  const core::Job* next_to_list_;
-  std::map<const core::Job*, std::string> unlisted_;
+  std::size_t next_to_list_ = 0;
+  std::map<std::size_t, std::string> unlisted_;
   double drawn_ms_ = 0;
   bool bar_is_visible_ = false;
 };

@@ -62,13 +62,14 @@ int plan(Arguments& arguments) {
   const core::Pipeline pipeline = pipeline_from(arguments, registry);
   core::BatchRequest request = request_from(arguments);
   if (request.if_exists == core::IfExists::refuse) request.if_exists = core::IfExists::overwrite;
-  const std::vector<core::Job> jobs = core::make_jobs(registry, pipeline, request);
+  const core::JobList jobs = core::make_jobs(registry, pipeline, request);
   core::Runtime runtime(registry, settings_from(arguments));
 
   int status = success;
-  std::size_t left = core::count_unskipped(jobs);
+  std::size_t left = jobs.unskipped();
   core::Json all = core::Json::array();
-  for (const core::Job& job : jobs) {
+  for (std::size_t number = 0; number < jobs.size(); ++number) {
+    const core::Job job = jobs[number];
     const auto outputs = core::files_of(pipeline, job, Role::writer);
     core::Json entry{{"input", job.input.empty() ? core::Json() : core::Json(job.input)},
                      {"status", job.skip ? "skipped" : "ok"},

@@ -17,7 +17,7 @@ namespace {
 
 int run_batch(const core::Registry& registry, const core::Pipeline& pipeline, const Order& order) {
   const double start_ms = core::steady_ms();
-  std::vector<core::Job> jobs = jobs_for(registry, pipeline, order);
+  core::JobList jobs = jobs_for(registry, pipeline, order);
   core::Runtime runtime(registry, order.settings);
   catch_stop_signals();
   core::Batch batch{runtime, pipeline, std::move(jobs), core::Timeline(pipeline.profile, start_ms),

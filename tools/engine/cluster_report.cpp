@@ -18,8 +18,8 @@ ClusterReport::ClusterReport(std::shared_ptr<const FileBatch> batch) : batch_(st
   if (!batch_->order().request.report.empty()) file_.emplace(batch_->order().request.report);
   core::JobRecord skipped;
   skipped.status = core::JobRecord::Status::skipped;
-  for (const core::Job& job : batch_->jobs()) {
-    if (job.skip) add_unrun(FileBatch::absolute_input(job), skipped);
+  for (std::size_t job = 0; job < batch_->jobs().size(); ++job) {
+    if (batch_->jobs().skips(job)) add_unrun(batch_->absolute_input(job), skipped);
   }
 }
 

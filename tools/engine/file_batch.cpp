@@ -54,10 +54,7 @@ FileBatch::FileBatch(std::shared_ptr<Engine> engine, const Words& words,
                                           frontend::overrides_from(arguments_), source_.file);
     pipeline_.profile = frontend::profile_from(arguments_, pipeline_.profile);
   }
-  core::BatchRequest& request = order_.request;
-  if (found.empty() && pipeline_.has_job_input)
-    found = core::find_inputs(request.inputs, *registry_, pipeline_, request.out);
-  request.found = std::move(found);
+  order_.request.found = std::move(found);
   jobs_ = frontend::jobs_for(*registry_, pipeline_, order_);
 }
 
@@ -72,20 +69,22 @@ std::string FileBatch::run(Listener& listener) const {
   return run_jobs(jobs_, order_, listener);
 }
 
-std::string FileBatch::run_some(const Words& inputs, Listener& listener) const {
+std::string FileBatch::run_some(const Words& inputs, bool may_replace, Listener& listener) const {
+  const std::vector<core::Input>& all = jobs_.roster().maker->inputs();
   std::vector<std::size_t> numbers;
   for (const std::string& input : inputs) {
-    const auto job = std::ranges::lower_bound(jobs_, input, {}, &core::Job::input);
-    if (job == jobs_.end() || job->input != input) {
+    const auto found = std::ranges::lower_bound(all, input, {}, &core::Input::file);
+    if (found == all.end() || found->file != input) {
       throw Error(input + " is not among the inputs that this process finds");
     }
-    numbers.push_back(job - jobs_.begin());
+    numbers.push_back(found - all.begin());
   }
-  return run_jobs(core::some_of(jobs_, numbers), {.name = order_.name, .settings = order_.settings},
-                  listener);
+  const core::JobList some = jobs_.some(numbers);
+  some.roster().may_replace_outputs = may_replace;
+  return run_jobs(some, {.name = order_.name, .settings = order_.settings}, listener);
 }
 
-std::string FileBatch::run_jobs(std::vector<core::Job> jobs, const frontend::Order& order,
+std::string FileBatch::run_jobs(core::JobList jobs, const frontend::Order& order,
                                 Listener& listener) const {
   const std::shared_ptr<Machine> used = machine(order.settings);
   core::Batch batch{used->runtime(), pipeline_, std::move(jobs)};
@@ -123,14 +122,15 @@ PipelineText FileBatch::pipeline_elsewhere() const {
 }
 
 std::vector<core::Input> FileBatch::inputs_elsewhere() const {
-  std::vector<core::Input> inputs = order_.request.found;
+  if (!pipeline_.has_job_input) return {};
+  std::vector<core::Input> inputs = jobs_.roster().maker->inputs();
   for (core::Input& input : inputs) input.file = fs::absolute(input.file);
   std::ranges::stable_sort(inputs, {}, &core::Input::file);
   return inputs;
 }
 
-std::string FileBatch::absolute_input(const core::Job& job) {
-  return job.input.empty() ? "" : fs::absolute(job.input).string();
+std::string FileBatch::absolute_input(std::size_t number) const {
+  return jobs_.input(number).empty() ? "" : fs::absolute(jobs_.input(number)).string();
 }
 
 }  // namespace onepath::engine

@@ -24,24 +24,23 @@ class FileBatch {
   const core::Pipeline& pipeline() const { return pipeline_; }
   const frontend::Order& order() const { return order_; }
   const frontend::Arguments& arguments() const { return arguments_; }
-  const std::vector<core::Job>& jobs() const { return jobs_; }
+  const core::JobList& jobs() const { return jobs_; }
   std::shared_ptr<Machine> machine(const core::Settings& settings) const;
 
   // These give the report. The second stores nothing but the outputs of the jobs with those inputs,
   // as `absolute_input` spells them.
   std::string run(Listener& listener) const;
-  std::string run_some(const Words& inputs, Listener& listener) const;
+  std::string run_some(const Words& inputs, bool may_replace, Listener& listener) const;
 
   // The same batch for another process, in any folder. It replaces the outputs of the jobs that it
   // is asked for.
   Words words_elsewhere() const;
   PipelineText pipeline_elsewhere() const;
   std::vector<core::Input> inputs_elsewhere() const;  // a later search might find outputs too
-  static std::string absolute_input(const core::Job& job);
+  std::string absolute_input(std::size_t number) const;
 
  private:
-  std::string run_jobs(std::vector<core::Job> jobs, const frontend::Order& order,
-                       Listener& listener) const;
+  std::string run_jobs(core::JobList jobs, const frontend::Order& order, Listener& listener) const;
 
   const std::shared_ptr<Engine> engine_;
   frontend::Arguments arguments_;
@@ -49,7 +48,7 @@ class FileBatch {
   frontend::Order order_;
   PipelineText source_;
   core::Pipeline pipeline_;
-  std::vector<core::Job> jobs_;
+  core::JobList jobs_;
 };
 
 }  // namespace onepath::engine

@@ -90,10 +90,10 @@ core::Job MemoryPipeline::job_for(const core::Values& inputs) const {
   }
   core::Job job{.files = Words(pipeline_.steps.size())};
   if (has_files_) {
-    std::vector<core::Job> jobs = core::make_jobs(setup_->registry(), pipeline_, setup_->request());
+    const core::JobList jobs = core::make_jobs(setup_->registry(), pipeline_, setup_->request());
     if (jobs.size() != 1)
       throw core::UsageError("a pipeline in memory reads one file, not a batch");
-    job = std::move(jobs[0]);
+    job = jobs[0];
   }
   job.handover = std::make_shared<core::Handover>(core::Values(pipeline_.steps.size()));
   for (std::size_t i = 0; i < inputs.size(); ++i) {
@@ -109,7 +109,8 @@ std::unique_ptr<MemoryRun> MemoryPipeline::run(const core::Values& inputs, bool 
   std::unique_ptr<MemoryRun> run(new MemoryRun(shared_from_this(), setup_->machine_at(place)));
   Machine& machine = *run->machine_;
   core::Batch& batch = run->batch_;
-  core::Job& job = batch.jobs.emplace_back(job_for(inputs));
+  batch.jobs = core::JobList(job_for(inputs));
+  const core::Job& job = batch.jobs.only();
   job.handover->has_device_data = place.backend != nullptr;
   job.handover->stays_on_device = stays_on_device || place.backend != nullptr;
 
@@ -148,7 +149,7 @@ std::string MemoryRun::report() const {
   std::ostringstream text;
   core::Recorder recorder(batch_, batch_.pipeline.file.filename(), "0/1");
   core::ReportWriter writer(text);
-  writer.add_job(0, core::to_json_line(recorder.add(batch_.jobs[0], record())));
+  writer.add_job(0, core::to_json_line(recorder.add(batch_.jobs.only(), record())));
   writer.finish(recorder.summary(end_ms_));
   return text.str();
 }

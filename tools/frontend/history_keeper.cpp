@@ -5,14 +5,13 @@
 
 namespace onepath::frontend {
 
-HistoryKeeper::HistoryKeeper(const std::filesystem::path& folder,
-                             const std::vector<core::Job>& jobs, const core::Recorder& recorder,
-                             core::Observer& user)
+HistoryKeeper::HistoryKeeper(const std::filesystem::path& folder, const core::JobList& jobs,
+                             const core::Recorder& recorder, core::Observer& user)
     : planned_jobs_(jobs.size()),
       recorder_(recorder),
       user_(user),
       writer_(folder),
-      progress_(core::count_unskipped(jobs)) {
+      progress_(jobs.unskipped()) {
   try {
     writer_.store(entry(core::RunState::running, recorder.summary()));
   } catch (const Error& error) {

@@ -14,7 +14,7 @@ namespace onepath::frontend {
 // job: it gets one warning.
 class HistoryKeeper : public core::Observer {
  public:
-  HistoryKeeper(const std::filesystem::path& folder, const std::vector<core::Job>& jobs,
+  HistoryKeeper(const std::filesystem::path& folder, const core::JobList& jobs,
                 const core::Recorder& recorder, core::Observer& user);
 
   void on_progress(const core::Job& job, double fraction, std::uint64_t items) override;

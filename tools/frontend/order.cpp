@@ -60,11 +60,11 @@ core::Pipeline shorthand_from(const Arguments& arguments, const core::Registry& 
   return pipeline;
 }
 
-std::vector<core::Job> jobs_for(const core::Registry& registry, const core::Pipeline& pipeline,
-                                const Order& order) {
+core::JobList jobs_for(const core::Registry& registry, const core::Pipeline& pipeline,
+                       const Order& order) {
   const core::BatchRequest& request = order.request;
   core::require_consent(pipeline, order.settings);
-  std::vector<core::Job> jobs = core::make_jobs(registry, pipeline, request);
+  core::JobList jobs = core::make_jobs(registry, pipeline, request);
   check_replaceable(request.report, core::ReportWriter::head(), "report", registry,
                     request.if_exists);
   check_replaceable(request.trace, core::TraceWriter::head, "trace", registry, request.if_exists);

@@ -26,7 +26,7 @@ core::Pipeline shorthand_from(const Arguments& arguments, const core::Registry& 
                               Order& order);
 
 // Throws a UsageError for all that can be refused before any work.
-std::vector<core::Job> jobs_for(const core::Registry& registry, const core::Pipeline& pipeline,
-                                const Order& order);
+core::JobList jobs_for(const core::Registry& registry, const core::Pipeline& pipeline,
+                       const Order& order);
 
 }  // namespace onepath::frontend

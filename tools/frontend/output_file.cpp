@@ -6,14 +6,29 @@
 
 namespace onepath::frontend {
 namespace fs = std::filesystem;
+namespace {
+
+// The system's own links, such as /dev/stdout, stand for an open file and not for a name.
+fs::path past_links(fs::path path) {
+  constexpr int most_links = 40;
+  for (int link = 0; link < most_links && fs::is_symlink(path); ++link) {
+    const fs::path folder = fs::canonical(fs::absolute(path).parent_path());
+    if (folder.native().starts_with("/proc/")) break;
+    path = folder / fs::read_symlink(path);
+  }
+  return path;
+}
+
+}  // namespace
 
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   try {
-    // A link, a pipe or /dev/stdout is written through, never replaced.
-    const fs::file_status status = fs::symlink_status(path_);
+    // A pipe or /dev/stdout is written through, never replaced.
+    const fs::path file = past_links(path_);
+    const fs::file_status status = fs::symlink_status(file);
     if (!fs::exists(status) || fs::is_regular_file(status)) {
-      core::remove_abandoned_files(path_.parent_path());
-      staged_.emplace(path_);
+      core::remove_abandoned_files(file.parent_path());
+      staged_.emplace(file);
     }
     stream_.open(staged_ ? staged_->temporary_path() : path_, std::ios::binary);
     check();

@@ -55,7 +55,7 @@ void RunWatcher::note(const core::Job& job, const core::JobRecord& record) {
   if (!report_) return;
   std::string line = core::to_json_line(figures);
   audience_.on_reported(line);
-  report_->add_job(&job - batch_.jobs.data(), std::move(line));
+  report_->add_job(job.number, std::move(line));
 }
 
 std::vector<std::string> RunWatcher::finish() {

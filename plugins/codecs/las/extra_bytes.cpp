@@ -24,14 +24,19 @@ constexpr unsigned has_scale = 1U << 3;
 constexpr unsigned has_offset = 1U << 4;
 
 // A field has one scale and one offset, so an array whose elements differ in those becomes scalars.
-std::vector<Descriptor> split_if_uneven(const Descriptor& array) {
+std::vector<Descriptor> split_if_uneven(Descriptor array) {
   if (array.data_type <= scalar_types || array.data_type > 3 * scalar_types) return {array};
   const unsigned count = (array.data_type - 1U) / scalar_types + 1;
+  const Descriptor stored = array;
+  if (!std::isnormal(array.scale[1])) {  // some writers fill in only the first
+    array.scale.fill(array.scale[0]);
+    array.offset.fill(array.offset[0]);
+  }
   const auto varies = [&](unsigned flag, const std::array<double, 3>& values) {
     return (array.options & flag) != 0 &&
            (values[1] != values[0] || values[count - 1] != values[0]);
   };
-  if (!varies(has_scale, array.scale) && !varies(has_offset, array.offset)) return {array};
+  if (!varies(has_scale, array.scale) && !varies(has_offset, array.offset)) return {stored};
   std::vector<Descriptor> scalars(count, array);
   for (unsigned i = 0; i < count; ++i) {
     const auto& marks = array.no_data_min_max;

@@ -183,7 +183,13 @@ void RecordAssembler::fill(const Feed& feed, RowRun rows, const std::byte* sourc
     extract(*feed.source, source, source_length_, rows.count, scratch.data());
     values = scratch.data();
   } else {
-    // Returns count from 1.
+    // Returns count from 1, and a point is the last of its pulse unless told otherwise.
+    if (field.name == "number_of_returns") {
+      const auto number = std::ranges::find(
+          standard_, "return_number", [](const Feed& each) -> auto& { return each.field.name; });
+      if (number != standard_.end() && number->column != nullptr)
+        return fill({field, {}, number->column}, rows, source, records);
+    }
     const bool is_return = field.name == "return_number" || field.name == "number_of_returns";
     scratch.resize(rows.count * field.size(), is_return ? std::byte{1} : std::byte{0});
     values = scratch.data();

@@ -102,7 +102,9 @@ void set_transform(const Handle& tiff, const Geotransform& g, const Metadata& he
 
 // As C libraries have printed it, in any locale.
 std::optional<double> parse_nodata(std::string text) {
-  std::erase_if(text, [](char letter) { return letter == ' ' || letter == '+'; });
+  text.erase(0, text.find_first_not_of(" \t+"));
+  text.resize(
+      std::min(text.size(), text.find_first_of(" \t\r\n")));  // some repeat it for each band
   std::ranges::replace(text, ',', '.');
   if (text.find("#INF") != std::string::npos) return text[0] == '-' ? -HUGE_VAL : HUGE_VAL;
   if (text.find('#') != std::string::npos) return NAN;

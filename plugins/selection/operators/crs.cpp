@@ -18,7 +18,8 @@ void refuse_mixed_crs(std::span<const Value> clouds) {
       const StatedCrs b = StatedCrs::of(clouds[later]);
       if (!a.is_stated() || !b.is_stated() || a.is_same_as(b)) continue;
       throw Error(fmt::format("input {} is in {}, but input {} is in {}; {}", earlier + 1, a.name,
-                              later + 1, a.name == b.name ? "another CRS of that name" : b.name,
+                              later + 1,
+                              a.name == b.name ? "another CRS or unit of that name" : b.name,
                               R"(give them one CRS with "crs" on points.read)"));
     }
   }

@@ -84,9 +84,10 @@ Outcome run_case(core::Runtime& runtime, const Case& tried) {
   const core::StagingFolder folder(std::filesystem::temp_directory_path());
   core::BatchRequest request{.out = folder.path()};
   if (!tried.input.empty()) request.inputs = {std::filesystem::absolute(tried.input)};
-  core::Batch batch{runtime, pipeline, core::make_jobs(registry, pipeline, request)};
+  core::Job job = core::make_jobs(registry, pipeline, request)[0];
   const auto handover = std::make_shared<core::Handover>(core::Values(pipeline.steps.size()));
-  batch.jobs[0].handover = handover;
+  job.handover = handover;
+  core::Batch batch{runtime, pipeline, core::JobList(job)};
   core::Observer nobody;
   batch.run(nobody);
   const core::JobRecord& record = batch.records[0];

@@ -40,12 +40,17 @@ def _tiny_files(setting: Setting) -> Iterator[Result]:
     file = setting.scratch / "tiny.laz"
     setting.onepath.sample(file, TINY_POINTS)
     yield Heading(f"Files of {TINY_POINTS} points, LAZ to LAZ, with a report; one run")
+    times, peaks = [], []
     for jobs in (1000, 10_000, 100_000):
         with setting.onepath.command(FEATURES_JOB, file, jobs) as command:
             cost = cost_of(*command, "--quiet", f"--report={setting.scratch / 'tiny.json'}")
-        yield Measurement(f"{jobs:,} files, each", "ms", [1e3 * cost.seconds / jobs])
+        times.append(1e3 * cost.seconds / jobs)
+        peaks.append(cost.peak_bytes)
+        yield Measurement(f"{jobs:,} files, each", "ms", times[-1:])
         yield Measurement("  peak host memory", "MB", [cost.peak_bytes / 2**20])
     file.unlink()
+    yield Score("a file's time, of 100,000 against 10,000", times[2] / times[1], "x", at_most=1.1)
+    yield Score("memory for each further file", (peaks[2] - peaks[1]) / 90_000, "bytes")
 
 
 def run(setting: Setting) -> Iterator[Result]:

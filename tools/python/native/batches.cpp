@@ -25,17 +25,18 @@ std::string run_batch(const FileBatch& batch, nb::handle listener) {
   return batch.run(relayed);
 }
 
-std::string run_some(const FileBatch& batch, nb::handle inputs, nb::handle listener) {
+std::string run_some(const FileBatch& batch, nb::handle inputs, bool may_replace,
+                     nb::handle listener) {
   PythonListener relayed(listener);
   const engine::Words names = from_strs(inputs);
   const WithoutGil unlocked;
-  return batch.run_some(names, relayed);
+  return batch.run_some(names, may_replace, relayed);
 }
 
 nb::list inputs_to_run(const FileBatch& batch) {
   nb::list inputs;
-  for (const core::Job& job : batch.jobs()) {
-    if (!job.skip) inputs.append(to_str(FileBatch::absolute_input(job)));
+  for (std::size_t job = 0; job < batch.jobs().size(); ++job) {
+    if (!batch.jobs().skips(job)) inputs.append(to_str(batch.absolute_input(job)));
   }
   return inputs;
 }
@@ -61,6 +62,8 @@ void bind_batches(nb::module_& module) {
       .def("run_some", run_some)
       .def("inputs_to_run", inputs_to_run)
       .def("elsewhere", batch_elsewhere)
+      .def("may_replace",
+           [](const FileBatch& batch) { return batch.jobs().roster().may_replace_outputs; })
       .def("is_quiet", [](const FileBatch& batch) { return batch.order().quiet; })
       .def("scheduler", [](const FileBatch& batch) { return batch.arguments().text("scheduler"); })
       .def("retries", [](const FileBatch& batch) {

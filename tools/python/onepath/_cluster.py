@@ -34,6 +34,7 @@ class _Task:
     inputs: list[str]
     failures: int = 0
     deaths: int = 0
+    is_repeat: bool = True  # it may then find outputs of its own
     worker: str | None = None
 
     @property
@@ -53,7 +54,7 @@ class _Dealer:
         self._token = uuid.uuid4().hex
         order = pickle.dumps(Order(self._token, _native.version, *batch.elsewhere()))
         self._order = client.submit(unpack, order, key=f"onepath-order-{self._token}")
-        self._retries = batch.retries()
+        self._retries, self._may_replace = batch.retries(), batch.may_replace()
         self._waiting = collections.deque(batch.inputs_to_run())
         self._again: collections.deque[_Task] = collections.deque()
         self._running: dict[Any, _Task] = {}
@@ -94,7 +95,7 @@ class _Dealer:
             return self._again.popleft()
         fair_share = len(self._waiting) // (2 * _TASKS_A_WORKER * len(self._workers))
         count = max(1, min(self._jobs_a_task, fair_share))
-        return _Task([self._waiting.popleft() for _ in range(count)])
+        return _Task([self._waiting.popleft() for _ in range(count)], is_repeat=False)
 
     def _submit(self) -> None:
         loads: collections.Counter[str | None] = collections.Counter()
@@ -112,6 +113,7 @@ class _Dealer:
                 run_jobs,
                 self._order,
                 tuple(task.inputs),
+                self._may_replace or task.is_repeat,
                 key=f"onepath-{uuid.uuid4().hex}",
                 workers=[worker],
             )
@@ -142,7 +144,9 @@ class _Dealer:
         """Dask would move the task by itself, but never to a worker that joins later."""
         future.cancel()
         task = self._running.pop(future)
-        if task.deaths < _MOST_DEATHS:
+        if task.deaths == 0:
+            self._again.append(_Task(task.inputs, task.failures, 1))
+        elif task.deaths < _MOST_DEATHS:
             self._again += (_Task([one], task.failures, task.deaths + 1) for one in task.inputs)
         else:
             cause = "each worker that ran it died"

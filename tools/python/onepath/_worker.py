@@ -78,13 +78,13 @@ def unpack(order: bytes) -> Order:
     return unpacked
 
 
-def run_jobs(order: Order, inputs: tuple[str, ...]) -> Outcome:
+def run_jobs(order: Order, inputs: tuple[str, ...], may_replace: bool) -> Outcome:
     worker = distributed.get_worker()
     if order.version != _native.version:
         raise Error(f"{worker.address} has onepath {_native.version}, not {order.version}")
     share = _share_of(order, worker.state.nthreads)
     listener = _TaskListener(share)
-    report = share.batch.run_some(inputs, listener)
+    report = share.batch.run_some(inputs, may_replace, listener)
     return Outcome(worker.address, report, context().engine.take_warnings() + listener.warnings)
 
 

@@ -37,7 +37,9 @@ struct StatedCrs {
     const auto vertical = [](const std::string& compound) {
       return compound.substr(std::min(compound.find(" + "), compound.size()));
     };
-    if (!agree(vertical_epsg, other.vertical_epsg) || !agree(unit_epsg, other.unit_epsg))
+    constexpr int metre = 9001;  // only PROJ could tell a code's own unit
+    if (!agree(vertical_epsg, other.vertical_epsg) ||
+        unit_epsg.value_or(metre) != other.unit_epsg.value_or(metre))
       return false;
     if (epsg && other.epsg)
       return epsg == other.epsg && agree(vertical(name), vertical(other.name));
