@@ -7,7 +7,7 @@ project(onepath VERSION 0.1.0 LANGUAGES C CXX)
 
 option(ONEPATH_CUDA "Build the CUDA backend and kernels, where there is a CUDA compiler" ON)
 option(ONEPATH_TESTS "Build the tests" ON)
-option(ONEPATH_SANITIZE "Build with Clang's sanitizers for memory and undefined behaviour, and the fuzzer" OFF)
+set(ONEPATH_SANITIZE OFF CACHE STRING "Clang's ASan and UBSan: OFF, QUICK to build, or ON with the fuzzer")
 option(ONEPATH_WERROR "Treat compiler warnings as errors" OFF)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")

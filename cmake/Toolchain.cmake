@@ -40,3 +40,6 @@ if(ONEPATH_SANITIZE)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(${sanitizers})
 endif()
+if(ONEPATH_SANITIZE STREQUAL QUICK) # last, so that it overrules each target's own level
+  string(APPEND CMAKE_CXX_COMPILE_OBJECT " -O0")
+endif()

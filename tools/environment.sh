@@ -31,13 +31,17 @@ help_if_asked() {
   done
 }
 
-# Builds those targets in build-sanitized/, and has their reports name the lines.
+# build_sanitized ON|QUICK TARGET... builds with that ONEPATH_SANITIZE, in the folder $tree.
+# A finding then ends a program with a status that is none of onepath's own.
 build_sanitized() {
+  tree=$root/build-sanitized
+  [[ $1 == ON ]] || tree+=-quick
+  export ASAN_OPTIONS=allow_addr2line=1:exitcode=86:handle_abort=1
+  export UBSAN_OPTIONS=allow_addr2line=1:exitcode=86:print_stacktrace=1
   "$root/tools/setup" test sanitize
-  export ASAN_OPTIONS=allow_addr2line=1:handle_abort=1 UBSAN_OPTIONS=allow_addr2line=1:print_stacktrace=1
   say "Building with AddressSanitizer and UndefinedBehaviorSanitizer"
   CC=$(type -P clang-19 || echo clang) CXX=$(type -P clang++-19 || echo clang++) \
-    cmake -S "$root" -B "$root/build-sanitized" --log-level=WARNING \
-    -DONEPATH_SANITIZE=ON -DONEPATH_CUDA=OFF -DCMAKE_BUILD_TYPE=None
-  cmake --build "$root/build-sanitized" --parallel "$(nproc)" --target "$@"
+    cmake -S "$root" -B "$tree" --log-level=WARNING \
+    "-DONEPATH_SANITIZE=$1" -DONEPATH_CUDA=OFF -DCMAKE_BUILD_TYPE=None
+  cmake --build "$tree" --parallel "$(nproc)" --target "${@:2}"
 }

@@ -58,7 +58,7 @@ void Call::run_kernel() {
 }
 
 void Call::run_on_crew(const std::function<onepath_status()>& function, Span::Kind kind) {
-  context().runtime.crew().run(context().log.number(), [&] {
+  context().runtime.crew().run(context().log.rank(), [&] {
     const WaitMeter::Stint stint(wait_meter());
     const double start = steady_ms();
     invoke(function);

@@ -171,7 +171,7 @@ void Call::parallel_for(std::size_t count, const std::function<void(std::size_t)
   }
   std::optional<WaitMeter::Pause> pause;  // at a loop's end, this thread waits for the others
   if (count > 1) pause.emplace();
-  context().runtime.crew().parallel_for(log.number(), count, run_item, on_help);
+  context().runtime.crew().parallel_for(log.rank(), count, run_item, on_help);
 }
 
 void Call::progress(double fraction) const {

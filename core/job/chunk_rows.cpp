@@ -42,7 +42,7 @@ std::vector<std::int64_t> element_offsets(const Buffer& buffer) {
 ChunkRows::ChunkRows(const JobContext& context, const Cutter& cutter, const Chunk& chunk,
                      std::uint64_t table_rows)
     : context_(context) {
-  context.runtime.crew().run(context.log.number(), [&] {
+  context.runtime.crew().run(context.log.rank(), [&] {
     std::vector<std::uint64_t> in_chunk(table_rows / 64 + 1);
     std::vector<std::uint64_t> in_core(in_chunk.size());
     const auto mark = [&](std::vector<std::uint64_t>& bits, std::uint64_t begin,
@@ -76,7 +76,7 @@ template <class Body>
 void ChunkRows::for_each(std::size_t count, Body body) const {
   constexpr std::size_t block = 1 << 15;
   context_.runtime.crew().parallel_for(
-      context_.log.number(), (count + block - 1) / block, [&](std::size_t number) {
+      context_.log.rank(), (count + block - 1) / block, [&](std::size_t number) {
         const Body local = body;  // its captures stay in registers, whatever it stores to
         const std::size_t end = std::min(count, (number + 1) * block);
         for (std::size_t i = number * block; i < end; ++i) local(i);

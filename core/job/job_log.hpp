@@ -9,11 +9,14 @@ namespace onepath::core {
 // Thread-safe.
 class JobLog {
  public:
-  // `number` is the job's place in its batch: the lower, the sooner it gets threads.
+  // `number` is the job's place in its batch.
   JobLog(const Job& job, const Pipeline& pipeline, std::size_t number, Observer& observer,
          Timeline& timeline);
 
   std::size_t number() const { return number_; }
+  // The lower, the sooner it gets threads. It counts across batches: if a new one's first jobs went
+  // before an old one's last, both would end together, and leave the machine idle.
+  std::size_t rank() const { return rank_; }
   Timeline& timeline() const { return timeline_; }
   void stop_if_cancelled() const;
 
@@ -39,6 +42,8 @@ class JobLog {
   const Job& job_;
   const Pipeline& pipeline_;
   const std::size_t number_;
+  static inline std::atomic<std::size_t> next_rank_ = 0;
+  const std::size_t rank_ = next_rank_++;
   Observer& observer_;
   Timeline& timeline_;
 

@@ -28,7 +28,7 @@ void TiledJob::copy(const Buffer& from, const Buffer& to, onepath_region region)
   constexpr std::uint64_t block = 64;
   const std::uint64_t blocks = (region.rows.end - region.rows.begin + block - 1) / block;
   const std::uint64_t edge = std::min(region.columns.end, from.grid().second);
-  context_.runtime.crew().parallel_for(context_.log.number(), blocks, [&](std::size_t number) {
+  context_.runtime.crew().parallel_for(context_.log.rank(), blocks, [&](std::size_t number) {
     const std::uint64_t first = region.rows.begin + number * block;
     for (std::uint64_t row = first; row < std::min(first + block, region.rows.end); ++row) {
       for (const auto [begin, end] :

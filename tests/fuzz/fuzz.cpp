@@ -126,7 +126,8 @@ class Fuzzer : core::Observer {
     Words words;
     std::istringstream lines(input);
     for (std::string word; std::getline(lines, word);) words.emplace_back(word.c_str());  // as argv
-    if (words.empty() || !words[0].starts_with('='))
+    if (words.empty()) return;  // the command asks for an operand
+    if (!words[0].starts_with('='))
       return run_on_samples(core::take_shorthand(words, registry_, "out"));
     run_on_samples(Pipeline::from_text(
         R"({"params": {"k": 4, "f": ["planarity"], "name": "a"}, "sweep": {"n": [1, 2]},

@@ -232,6 +232,7 @@ def with_keys(site, *entries):
 
 
 @pytest.mark.parametrize("vertical", [[(4096, 6360)], [(4096, 5703), (4099, 9003)]])
+@needs_proj
 def test_a_vertical_crs_in_geotiff_keys_counts_and_is_kept(site, vertical):
     source = with_keys(site, (1024, 1), (3072, 2263), *vertical)
     assert read_as(site, source, crs="EPSG:32118+5703").z[0] == pytest.approx(
@@ -241,6 +242,7 @@ def test_a_vertical_crs_in_geotiff_keys_counts_and_is_kept(site, vertical):
     assert b"NAVD88 height (ftUS)" in (site.out / "result.las").read_bytes()
 
 
+@needs_proj
 def test_heights_in_no_stated_crs_are_not_relabelled_in_silence(site):
     source = with_keys(site, (1024, 1), (3072, 2263))
     steps = [READ | {"crs": "EPSG:32118+5703"}, RESULT]

@@ -13,18 +13,20 @@ from onepath_bench.processes import cost_of
 from onepath_bench.results import BenchError, Heading, Measurement, Missing, Result, Score
 from onepath_bench.setting import Setting
 
-JOBS_A_THREAD = 8
+JOBS_A_THREAD = 16
 
 
 def compare(setting: Setting, address: str) -> Iterator[Result]:
     jobs = JOBS_A_THREAD * setting.onepath.threads
     times: dict[str, list[float]] = {"local": [], "cluster": []}
+    backend = "cpu" if setting.onepath.why_missing("cuda") else "cuda"
+    # A LocalCluster sets OMP_NUM_THREADS=1 in this process too.
+    own = {"local": f"--threads={setting.onepath.threads}", "cluster": f"--scheduler={address}"}
     with setting.onepath.command(FEATURES_JOB, setting.peer_tile_file[0], jobs) as command:
         for _ in range(setting.repeats):
             for name, seconds in times.items():
                 shutil.rmtree(setting.scratch / name, ignore_errors=True)
-                options = [f"--output={setting.scratch / name}", "--backend=cpu"]
-                options += [f"--scheduler={address}"] if name == "cluster" else []
+                options = [f"--output={setting.scratch / name}", f"--backend={backend}", own[name]]
                 seconds.append(cost_of(*command[:-1], *options).seconds)
     names = [f"{job}.laz" for job in range(jobs)]
     equal = filecmp.cmpfiles(setting.scratch / "local", setting.scratch / "cluster", names, False)[
@@ -32,7 +34,7 @@ def compare(setting: Setting, address: str) -> Iterator[Result]:
     ]
     if equal != names:
         raise BenchError("the cluster's outputs are not those of the local run")
-    local, cluster = (Measurement(name, "s", seconds) for name, seconds in times.items())
+    local, cluster = (Measurement(name, "s", seconds, backend) for name, seconds in times.items())
     yield from (local, cluster)
     yield Score("slower by", 100 * (cluster.median / local.median - 1), "%", at_most=10)
     for name in times:

@@ -47,6 +47,7 @@ def features(onepath: Any, setting: Setting, backend: str, xyz: Any) -> Iterator
     library = type(xyz).__module__
     yield Heading(f"{cloud.description}; {backend}, from {library}; threads = {command.threads}")
     theirs, ours = [], []
+    found: Any = None
     for _ in range(setting.repeats):
         theirs.append(1e3 * command.run(cloud, backend, command.threads, 3).compute_seconds[-1])
         with onepath.options(backend=backend):

@@ -93,7 +93,7 @@ class _Dealer:
     def _next_task(self) -> _Task:
         if self._again:
             return self._again.popleft()
-        fair_share = len(self._waiting) // (2 * _TASKS_A_WORKER * len(self._workers))
+        fair_share = len(self._waiting) // (_TASKS_A_WORKER * len(self._workers))
         count = max(1, min(self._jobs_a_task, fair_share))
         return _Task([self._waiting.popleft() for _ in range(count)], is_repeat=False)
 
