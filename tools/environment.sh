@@ -36,8 +36,9 @@ help_if_asked() {
 build_sanitized() {
   tree=$root/build-sanitized
   [[ $1 == ON ]] || tree+=-quick
-  export ASAN_OPTIONS=allow_addr2line=1:exitcode=86:handle_abort=1
-  export UBSAN_OPTIONS=allow_addr2line=1:exitcode=86:print_stacktrace=1
+  local options
+  options=exitcode=86:external_symbolizer_path=$(type -P llvm-symbolizer || type -P addr2line)
+  export ASAN_OPTIONS=$options:handle_abort=1 UBSAN_OPTIONS=$options:print_stacktrace=1
   "$root/tools/setup" test sanitize
   say "Building with AddressSanitizer and UndefinedBehaviorSanitizer"
   CC=$(type -P clang-19 || echo clang) CXX=$(type -P clang++-19 || echo clang++) \

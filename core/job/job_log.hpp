@@ -14,8 +14,8 @@ class JobLog {
          Timeline& timeline);
 
   std::size_t number() const { return number_; }
-  // The lower, the sooner it gets threads. It counts across batches: if a new one's first jobs went
-  // before an old one's last, both would end together, and leave the machine idle.
+  // The lower, the sooner it gets threads. It counts across batches, so that a new one's first
+  // jobs do not go before an old one's last.
   std::size_t rank() const { return rank_; }
   Timeline& timeline() const { return timeline_; }
   void stop_if_cancelled() const;

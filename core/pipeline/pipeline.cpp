@@ -20,7 +20,8 @@ Json joined(Json params, const Json& more) {
   return params;
 }
 
-const Json& within_limit(const Json& steps, const Variables& variables) {
+const Json& steps_within_limit(const Json& document, const Variables& variables) {
+  const Json& steps = document["steps"];
   if (steps.size() > limits::steps.value() / variables.combinations())
     refuse(Pointer("/steps"), "there are " + limits::steps.refusal());
   return steps;
@@ -104,7 +105,7 @@ struct Pipeline::Recipe {
       : file(std::move(source_file)),
         seed(overrides.seed),
         variables(document, registry),
-        written(within_limit(document["steps"], variables)),
+        written(steps_within_limit(document, variables)),
         parser(registry, written, file.parent_path(),
                joined(variables.params(), variables.values(0, variables.all_axes(), lowest_draw)),
                overrides.is_in_memory) {

@@ -102,6 +102,7 @@ def attempt(folder, name, content, limits="", status=None):
     return run("env", f"ONEPATH_LIMITS={limits}", *cap, EXECUTABLE, *words, status=status).stderr
 
 
+@pytest.mark.large
 @pytest.mark.parametrize("case", CASES)
 def test_input_past_a_limit_is_refused_with_the_remedy(tmp_path, case):
     limit, near, far, name, make = CASES[case]
@@ -112,6 +113,7 @@ def test_input_past_a_limit_is_refused_with_the_remedy(tmp_path, case):
 
 
 # Those three have no sound input, or take seconds to read.
+@pytest.mark.large
 @pytest.mark.parametrize("case", sorted(CASES.keys() - {"nested JSON", "steps", "line"}))
 def test_a_limit_can_be_raised(tmp_path, case):
     limit, near, _, name, make = CASES[case]

@@ -115,6 +115,7 @@ def image_job(random, folder):
     return steps, folder / "in.npy", "768K"
 
 
+@pytest.mark.large
 @pytest.mark.parametrize("seed", SEEDS)
 def test_threads_a_device_and_chunks_change_no_byte(tmp_path, seed):
     steps, source, little = (cloud_job, image_job)[seed % 2](np.random.default_rng(seed), tmp_path)

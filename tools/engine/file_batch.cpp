@@ -93,8 +93,7 @@ std::string FileBatch::run_jobs(core::JobList jobs, const frontend::Order& order
   frontend::RunWatcher watcher(batch, order, relay);
   relay.attend(batch.timeline, [&] {
     batch.run(watcher);
-    // A part is followed by the next, which would have to pin the same memory again.
-    if (&order == &order_) used->trim();
+    used->trim();
     if (const Words errors = watcher.finish(); !errors.empty()) throw Error(errors[0]);
   });
   return watcher.report();

@@ -125,7 +125,7 @@ std::unique_ptr<MemoryRun> MemoryPipeline::run(const core::Values& inputs, bool 
     });
   }
   run->end_ms_ = core::steady_ms();
-  const std::shared_ptr<core::Handover> handover = std::move(job.handover);
+  const auto handover = std::make_unique<core::Handover>(std::move(*job.handover));
   const core::JobRecord& record = run->record();
   if (record.status != core::JobRecord::Status::ok) {
     throw Error(frontend::about(job, record.error), record.cause);

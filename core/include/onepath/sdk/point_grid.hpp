@@ -114,10 +114,10 @@ inline Decimals count_decimals(const Run& run, const ScaledAxes& axes, std::size
     Decimals found = first;
     for (int axis = 0; axis < 3; ++axis) {
       const double value = axes[axis][row_of_item(item, rows)];
-      for (double power = powers[axis];
-           found[axis] < last[axis] && off_whole(value * power) > extent.slack(axis) * power;
-           power *= 10) {
+      double power = powers[axis];
+      while (found[axis] < last[axis] && off_whole(value * power) > extent.slack(axis) * power) {
         ++found[axis];
+        power *= 10;
       }
     }
     return found;
