@@ -27,7 +27,7 @@ inline constexpr Limit combinations{"combinations", "combinations", 100'000};
 inline constexpr Limit steps{"steps", "steps, counted once for each combination", 2'000'000};
 inline constexpr Limit formula_tokens{"formula_tokens", "tokens", 4096, 16'384};
 inline constexpr Limit header_bytes{"header_bytes", "bytes", 1 << 20};
-inline constexpr Limit line_bytes{"line_bytes", "bytes", 64 << 20};
+inline constexpr Limit line_bytes{"line_bytes", "bytes", 16 << 20};
 inline constexpr Limit cell_lines{"cell_lines", "lines in one cell", 1000};
 inline constexpr Limit columns{"columns", "columns", 4096};
 inline constexpr Limit jpeg_scans{"jpeg_scans", "scans", 500};

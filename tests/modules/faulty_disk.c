@@ -31,12 +31,12 @@ static int fails(const char* call, const char* path) {
 }
 
 static int fails_on(const char* call, int descriptor) {
-  char link[32];
-  char path[4096] = "";
+  char path[32];
+  char target[4096] = "";
   // NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.*): glibc has no snprintf_s
-  snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
-  if (readlink(link, path, sizeof path - 1) < 0) abort();
-  return fails(call, path);
+  snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
+  if (readlink(path, target, sizeof target - 1) < 0) abort();
+  return fails(call, target);
 }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's are reserved

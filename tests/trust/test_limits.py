@@ -82,7 +82,7 @@ CASES = {
     "formula": ("formula_tokens", 2100, 10**6, "p.json", lambda n: formula("x" + "+x" * n)),
     "PLY header": ("header_bytes", 2**17, 2**22, "points.ply", lambda n: ply("comment a\n" * n)),
     "npy header": ("header_bytes", 2**20, 2**26, "array.npy", lambda n: npy("'<f8'", padding=n)),
-    "line": ("line_bytes", 2**26 + 9, 2**27, "array.csv", lambda n: f"1\n#{'a' * n}\n2\n"),
+    "line": ("line_bytes", 2**24 + 9, 2**26, "array.csv", lambda n: f"1\n#{'a' * n}\n2\n"),
     "cell": ("cell_lines", 1001, 10**6, "array.csv", lambda n: '"a' + "\nb" * n + '"\n1\n'),
     "columns": ("columns", 4097, 10**7, "points.npy", wide),
     "scans": ("jpeg_scans", 501, 704, "image.jpg", jpeg),
@@ -112,9 +112,9 @@ def test_input_past_a_limit_is_refused_with_the_remedy(tmp_path, case):
         assert len(errors) < 1000
 
 
-# Those three have no sound input, or take seconds to read.
+# Those two have no sound input, or take seconds to read.
 @pytest.mark.large
-@pytest.mark.parametrize("case", sorted(CASES.keys() - {"nested JSON", "steps", "line"}))
+@pytest.mark.parametrize("case", sorted(CASES.keys() - {"nested JSON", "steps"}))
 def test_a_limit_can_be_raised(tmp_path, case):
     limit, near, _, name, make = CASES[case]
     higher = {"nesting": "1000", "formula_tokens": "16K"}.get(limit, "1G")
