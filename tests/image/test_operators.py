@@ -63,7 +63,9 @@ def test_it_agrees_with_its_oracle(on_cpu, number):
 def test_every_operator_has_a_case():
     listed = json.loads(onepath("ops", "--json").stdout)["operators"]
     names = {op["name"] for op in listed if op["role"] == "compute"}
-    elsewhere = {"image.histogram", "image.decode", "image.encode", "image.hillshade"}
+    elsewhere = {
+        f"image.{op}" for op in ("histogram", "decode", "encode", "hillshade", "from_memory")
+    }
     tested = {one["op"] for chain in CHAINS for one in chain}
     assert {name for name in names if name.startswith("image.")} - elsewhere == tested
 
