@@ -20,7 +20,12 @@
 #undef ONEPATH_SLEEF_FLOATS
 #undef ONEPATH_SLEEF_DOUBLES
 #undef ONEPATH_SLEEF_BYTES
-#if HWY_TARGET == HWY_AVX3
+#if defined(__clang__) && (HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2)
+// Clang would pass wider vectors on the stack, as the whole file's target has no such registers.
+#define ONEPATH_SLEEF_FLOATS(name, ulp) Sleef_finz_##name##f4_##ulp##avx2128
+#define ONEPATH_SLEEF_DOUBLES(name, ulp) Sleef_finz_##name##d2_##ulp##avx2128
+#define ONEPATH_SLEEF_BYTES 16
+#elif HWY_TARGET == HWY_AVX3
 #define ONEPATH_SLEEF_FLOATS(name, ulp) Sleef_finz_##name##f16_##ulp##avx512f
 #define ONEPATH_SLEEF_DOUBLES(name, ulp) Sleef_finz_##name##d8_##ulp##avx512f
 #define ONEPATH_SLEEF_BYTES 64
