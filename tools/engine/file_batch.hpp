@@ -32,8 +32,8 @@ class FileBatch {
   std::string run(Listener& listener) const;
   std::string run_some(const Words& inputs, bool may_replace, Listener& listener) const;
 
-  // The same batch for another process, in any folder. It replaces the outputs of the jobs that it
-  // is asked for.
+  // The same batch for another process, in any folder. It accepts outputs that exist, and leaves
+  // it to `run_some` whether they may be replaced.
   Words words_elsewhere() const;
   PipelineText pipeline_elsewhere() const;
   std::vector<core::Input> inputs_elsewhere() const;  // a later search might find outputs too

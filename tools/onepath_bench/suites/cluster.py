@@ -29,9 +29,9 @@ def compare(setting: Setting, address: str) -> Iterator[Result]:
                 options = [f"--output={setting.scratch / name}", f"--backend={backend}", own[name]]
                 seconds.append(cost_of(*command[:-1], *options).seconds)
     names = [f"{job}.laz" for job in range(jobs)]
-    equal = filecmp.cmpfiles(setting.scratch / "local", setting.scratch / "cluster", names, False)[
-        0
-    ]
+    equal, _, _ = filecmp.cmpfiles(
+        setting.scratch / "local", setting.scratch / "cluster", names, shallow=False
+    )
     if equal != names:
         raise BenchError("the cluster's outputs are not those of the local run")
     local, cluster = (Measurement(name, "s", seconds, backend) for name, seconds in times.items())

@@ -101,10 +101,8 @@ class Operator:
             # The caller wrote no JSON, so a place in it would mean nothing.
             if str(error).startswith("/steps/"):
                 raise UsageError(str(error).partition(": ")[2]) from None
-            if "--overwrite" in str(error):
-                raise UsageError(
-                    str(error).partition("--overwrite")[0] + "overwrite=True"
-                ) from None
+            if str(error).endswith(flags := "--overwrite or --skip-existing"):
+                raise UsageError(str(error).removesuffix(flags) + "overwrite=True") from None
             raise
         if declared.role == "writer":
             return [Path(file) for file in run.files()]
