@@ -2,5 +2,5 @@
 # Arm. The variants in between gain these kernels nothing, and arrays of vectors rule out scalable ones.
 add_library(onepath_simd INTERFACE)
 target_link_libraries(onepath_simd INTERFACE hwy::hwy)
-target_compile_definitions(onepath_simd INTERFACE
+target_compile_definitions(onepath_simd INTERFACE HWY_SKIP_NON_BEST_BASELINE
   "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_SSE2|HWY_NEON_WITHOUT_AES|HWY_EMU128|HWY_SCALAR))")

@@ -40,6 +40,8 @@ if(ONEPATH_SANITIZE)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(${sanitizers})
 endif()
-if(ONEPATH_SANITIZE STREQUAL QUICK) # last, so that it overrules each target's own level
-  string(APPEND CMAKE_CXX_COMPILE_OBJECT " -O0")
+if(ONEPATH_SANITIZE STREQUAL QUICK)
+  add_compile_options(-fsanitize-address-use-after-return=never
+    "-fsanitize-ignorelist=${CMAKE_CURRENT_LIST_DIR}/unchecked_headers.txt")
+  string(APPEND CMAKE_CXX_COMPILE_OBJECT " -O0") # last, so that it overrules each target's own level
 endif()

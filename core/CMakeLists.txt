@@ -56,6 +56,7 @@ add_library(onepath_core STATIC
   job/executor.cpp
   job/findings.cpp
   job/host_table.cpp
+  job/input_list.cpp
   job/job_list.cpp
   job/job_log.cpp
   job/job_maker.cpp
@@ -72,6 +73,7 @@ add_library(onepath_core STATIC
   job/workspace.cpp
   batch/admission.cpp
   batch/batch.cpp
+  batch/collisions.cpp
   batch/inputs.cpp
   batch/jobs.cpp
   values/datum.cpp
@@ -104,4 +106,7 @@ add_library(onepath_report STATIC
   report/units.cpp)
 target_link_libraries(onepath_report PUBLIC onepath_core)
 
-onepath_unify_sources(onepath_core onepath_report)
+# The kernels are elsewhere, and more optimization gains these nothing.
+target_compile_options(onepath_core PRIVATE -O2)
+target_compile_options(onepath_report PRIVATE -O2)
+onepath_unify_sources(onepath_core onepath_report APART job pipeline)

@@ -2,6 +2,9 @@ find_package(doctest REQUIRED)
 
 set(skipped_status 77)
 
+# The code under test is in libraries, and the tests take longer to optimize than to run.
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-O1>")
+
 add_library(test_main OBJECT support/main.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest)
 target_include_directories(test_main PUBLIC .)
@@ -22,8 +25,6 @@ function(onepath_add_suite name)
   if(arg_GPU)
     target_link_libraries(test_${name} PRIVATE test_gpu)
   endif()
-  # The code under test is in libraries, and the tests take longer to optimize than to run.
-  target_compile_options(test_${name} PRIVATE -O1)
   onepath_unify_sources(test_${name})
   onepath_ship(test_${name} bin tests)
   add_test(NAME ${name} COMMAND test_${name} --test-suite-exclude=gpu,data)

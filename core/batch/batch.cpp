@@ -70,16 +70,14 @@ class Dispatcher {
   }
 
   JobRecord run_job(const Job& job, std::size_t jobs_left) {
-    const std::size_t number = job.number;
-    Admission::Ticket ticket(admission_, number);
+    Admission::Ticket ticket(admission_, job.number);
     const std::optional<Pipeline> drawn = batch_.pipeline.drawn_for(job.relative_path);
     const Pipeline& pipeline = drawn ? *drawn : batch_.pipeline;
-    JobLog log(job, pipeline, number, observer_, batch_.timeline);
+    JobLog log(job, pipeline, observer_, batch_.timeline);
     if (job.skip) {
       log.edit([](JobRecord& record) { record.status = JobRecord::Status::skipped; });
       return log.take();
     }
-    const char* name = job.input.empty() ? "job" : batch_.jobs.input(number).c_str();
     std::optional<double> start_ms;
     const onepath_status status = guarded([&] {
       const JobContext context{batch_.runtime, pipeline, job, log};
@@ -88,7 +86,8 @@ class Dispatcher {
       const Path path = admit(plan, ticket, jobs_left);
       start_ms = steady_ms();
       note_start();
-      const NamedRange range(batch_.runtime.registry(), name);
+      const NamedRange range(batch_.runtime.registry(),
+                             job.input.empty() ? "job" : job.input.c_str());
       Executor(plan, shared_inputs_, convoys_.at(path.backend)).run(path, [&](const Path& taken) {
         ticket.resize(host_bytes(plan, taken));
         tell_of_named_devices(*path.backend);
@@ -102,8 +101,8 @@ class Dispatcher {
       record.start_ms = *start_ms - batch_.timeline.start_ms();
       record.ms = steady_ms() - *start_ms;
       batch_.timeline.add({.kind = Span::Kind::job,
-                           .name = name,
-                           .job = number,
+                           .name = "job",
+                           .job = job.number,
                            .start_ms = *start_ms,
                            .end_ms = *start_ms + record.ms});
       const std::lock_guard lock(mutex_);
@@ -180,7 +179,7 @@ bool Batch::run_if_brief(Observer& observer) {
     return step.role() != Role::compute && !step.op->is_in_memory;
   };
   if (std::ranges::any_of(pipeline.steps, is_for_files) || pipeline.has_random()) return false;
-  JobLog log(jobs.only(), pipeline, 0, observer, timeline);
+  JobLog log(jobs.only(), pipeline, observer, timeline);
   const JobContext context{runtime, pipeline, jobs.only(), log};
   JobPlan plan(context);
   if (!is_brief(plan)) return false;

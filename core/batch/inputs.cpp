@@ -29,12 +29,12 @@ class Finder {
   Finder(const Registry& registry, const Pipeline& pipeline, const fs::path& out)
       : registry_(registry), pipeline_(pipeline), out_(out) {}
 
-  std::vector<Input> take() { return std::move(inputs_); }
+  InputList take() { return std::move(inputs_); }
 
   // A file that is missing becomes a job, which then fails alone.
   void add(const fs::path& path) {
     std::error_code unknown;
-    if (!fs::is_directory(path, unknown)) return inputs_.push_back({path, {}});
+    if (!fs::is_directory(path, unknown)) return inputs_.add({path, {}});
     const std::size_t before = inputs_.size();
     search(path, {});
     if (inputs_.size() == before) {
@@ -86,7 +86,7 @@ class Finder {
       std::error_code unknown;
       if (name.native().starts_with('.')) continue;
       if (!entry.is_directory(unknown)) {
-        if (is_readable(name)) inputs_.push_back({entry.path(), reldir});
+        if (is_readable(name)) inputs_.add({entry.path(), reldir});
       } else if (!entry.is_symlink(unknown) && !fs::equivalent(entry.path(), out_, unknown)) {
         search(entry.path(), reldir / name);
       }
@@ -98,13 +98,13 @@ class Finder {
   const Registry& registry_;
   const Pipeline& pipeline_;
   const fs::path& out_;
-  std::vector<Input> inputs_;
+  InputList inputs_;
 };
 
 }  // namespace
 
-std::vector<Input> find_inputs(const std::vector<std::string>& arguments, const Registry& registry,
-                               const Pipeline& pipeline, const fs::path& out) {
+InputList find_inputs(const std::vector<std::string>& arguments, const Registry& registry,
+                      const Pipeline& pipeline, const fs::path& out) {
   Finder finder(registry, pipeline, out);
   for (const std::string& argument : arguments) {
     if (argument.starts_with('@')) {
@@ -113,8 +113,8 @@ std::vector<Input> find_inputs(const std::vector<std::string>& arguments, const 
       finder.add(argument);
     }
   }
-  std::vector<Input> inputs = finder.take();
-  std::ranges::sort(inputs, {}, [](const Input& each) { return std::tie(each.file, each.reldir); });
+  InputList inputs = finder.take();
+  inputs.sort();
   return inputs;
 }
 

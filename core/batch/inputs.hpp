@@ -4,13 +4,14 @@
 #include <filesystem>
 #include <vector>
 
-#include "job/job_maker.hpp"
+#include "job/input_list.hpp"
+#include "pipeline/pipeline.hpp"
 
 namespace onepath::core {
 
 // Folders are searched for the extensions of the pipeline's readers, leaving out `out`. Throws a
 // UsageError if an argument gives no file.
-std::vector<Input> find_inputs(const std::vector<std::string>& arguments, const Registry& registry,
-                               const Pipeline& pipeline, const std::filesystem::path& out);
+InputList find_inputs(const std::vector<std::string>& arguments, const Registry& registry,
+                      const Pipeline& pipeline, const std::filesystem::path& out);
 
 }  // namespace onepath::core

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "batch/collisions.hpp"
 #include "batch/inputs.hpp"
 #include "errors.hpp"
 #include "job/parts.hpp"
@@ -12,39 +13,13 @@ namespace onepath::core {
 namespace fs = std::filesystem;
 namespace {
 
-std::shared_ptr<Claims> claim_files(const Pipeline& pipeline, const JobMaker& maker,
-                                    const BatchRequest& request) {
-  auto claims = std::make_shared<Claims>();
-  const auto claim = [&](const fs::path& path, Claims::User claimant) {
-    const std::optional<std::string> earlier = claims->claim(path, claimant);
-    if (!earlier) return;
-    const std::string user = claimant.text();
-    if (*earlier == user && pipeline.passes.size() > 1) {
-      throw UsageError(
-          fmt::format("{} would be written more than once; give each value a path of its own, with "
-                      "each swept name, or "
-                      "{{repeat}}, in the writer's path",
-                      path.string()));
-    }
-    throw UsageError(fmt::format("{} is both {} and {}; choose another path for the output",
-                                 path.string(), *earlier, user));
-  };
-  if (pipeline.file.has_filename()) claims->note_input(pipeline.file, {"the pipeline"});
-  for (const std::string& input : request.inputs) {
-    if (input.starts_with('@')) claims->note_input(input.substr(1), {"a list of inputs"});
-  }
-  for (std::size_t entry = 0; entry < maker.inputs().size(); ++entry) {
-    for (const fs::path& file : files_of(pipeline, maker.job_for(entry), Role::reader))
-      claims->note_input(file, {"an input"});
-  }
-  for (std::size_t entry = 0; entry < maker.inputs().size(); ++entry) {
-    const std::string& input = maker.inputs()[entry].file;
-    for (const fs::path& file : files_of(pipeline, maker.job_for(entry), Role::writer))
-      claim(file, {input.empty() ? "an output" : "an output of ", input.c_str()});
-  }
-  if (!request.report.empty()) claim(request.report, {"the report"});
-  if (!request.trace.empty()) claim(request.trace, {"the trace"});
-  return claims;
+std::shared_ptr<const InputList> inputs_of(const Registry& registry, const Pipeline& pipeline,
+                                           const BatchRequest& request) {
+  if (request.found) return request.found;
+  auto inputs =
+      std::make_shared<InputList>(find_inputs(request.inputs, registry, pipeline, request.out));
+  if (request.inputs.empty()) inputs->add({});
+  return inputs;
 }
 
 // It would fail every job alike.
@@ -89,19 +64,18 @@ JobList make_jobs(const Registry& registry, const Pipeline& pipeline, const Batc
             ? "the pipeline reads an input, and none was given"
             : "the pipeline reads no input; leave out a reader's \"path\" to give it one");
   }
-  std::vector<Input> inputs = request.inputs.empty() ? std::vector<Input>(1) : request.found;
-  if (inputs.empty()) inputs = find_inputs(request.inputs, registry, pipeline, request.out);
   const auto roster = std::make_shared<Roster>();
-  roster->maker = std::make_shared<JobMaker>(registry, pipeline, request.out, std::move(inputs));
+  roster->maker = std::make_shared<JobMaker>(registry, pipeline, request.out,
+                                             inputs_of(registry, pipeline, request));
   const JobMaker& maker = *roster->maker;
-  roster->claims = claim_files(pipeline, maker, request);  // across shards too
-  if (std::ranges::none_of(pipeline.steps, &Step::has_parts)) roster->claims.reset();
+  roster->claims = refuse_collisions(pipeline, maker, request);  // across shards too
   check_shared_inputs(pipeline, maker.job_for(0));
 
   roster->may_replace_outputs = request.if_exists != IfExists::refuse;
   roster->is_run.resize(maker.inputs().size());
   PartFinder parts;
   std::vector<std::size_t> mine;
+  mine.reserve(maker.inputs().size() / request.shards + 1);
   for (std::size_t entry = request.shard; entry < maker.inputs().size(); entry += request.shards) {
     roster->is_run[entry] = !is_skipped(pipeline, maker.job_for(entry), request.if_exists, parts);
     mine.push_back(entry);

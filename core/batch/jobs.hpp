@@ -3,6 +3,7 @@
 
 #include "batch/inputs.hpp"
 #include "job/job_list.hpp"
+#include "job/job_maker.hpp"
 
 namespace onepath::core {
 
@@ -17,7 +18,7 @@ struct BatchRequest {
   // Empty for none. No job may read or write these.
   std::filesystem::path report;
   std::filesystem::path trace;
-  std::vector<Input> found{};  // what `inputs` stand for, if they have been searched before
+  std::shared_ptr<const InputList> found{};  // what `inputs` stand for, if that is known
 };
 
 // Writes nothing. Throws a UsageError if outputs would leave `out`, collide, or replace what they

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <memory_resource>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -11,28 +10,29 @@
 
 namespace onepath::core {
 
-// Thread-safe. Files are known by hashes of 64 bits, to keep a large batch small. Two that shared
-// one would get a run refused, and harm nothing.
+// Files are known by hashes, to keep a large batch small. Two that shared one would get a run
+// refused, and harm nothing.
+using FileKey = std::uint64_t;
+
+// The same for all the spellings and links that lead to a file.
+FileKey key_of_path(const std::filesystem::path& path);
+// A second mount, or a file system that ignores case, gives a file another path. One with several
+// hard links has no such key, since replacing one link harms no other.
+std::optional<FileKey> key_of_inode(const std::filesystem::path& path);
+
+// Thread-safe. A user is told in words, such as "an output of a.laz".
 class Claims {
  public:
-  // As in "an output of " and a path. Both must outlast the claims.
-  struct User {
-    std::string text() const { return std::string(role) + subject; }
-
-    const char* role;
-    const char* subject = "";
-  };
-
-  void note_input(const std::filesystem::path& file, User user);
+  void note_input(const std::filesystem::path& file, const std::string& user);
   // Notes who writes a file, and gives whoever used it before.
-  std::optional<std::string> claim(const std::filesystem::path& file, User user);
-  const char* kept(const std::string& subject);
+  std::optional<std::string> claim(const std::filesystem::path& file, const std::string& user);
 
  private:
+  const std::string* kept(const std::string& user) { return &*words_.insert(user).first; }
+
   std::mutex mutex_;
-  std::pmr::monotonic_buffer_resource memory_;
-  std::pmr::unordered_map<std::uint64_t, User> users_{&memory_};
-  std::set<std::string> subjects_;
+  std::unordered_map<FileKey, const std::string*> users_;
+  std::set<std::string> words_;
 };
 
 }  // namespace onepath::core

@@ -19,7 +19,7 @@ Job JobList::operator[](std::size_t number) const {
   return job;
 }
 
-const std::string& JobList::input(std::size_t number) const {
+std::string JobList::input(std::size_t number) const {
   return only_ ? only_->input : roster_->maker->inputs()[entries_[number]].file;
 }
 

@@ -15,7 +15,7 @@ class JobList {
   std::size_t size() const { return only_ ? 1 : entries_.size(); }
   std::size_t unskipped() const;
   Job operator[](std::size_t number) const;
-  const std::string& input(std::size_t number) const;  // it lasts as long as the list
+  std::string input(std::size_t number) const;
   bool skips(std::size_t number) const { return !only_ && !roster_->is_run[entries_[number]]; }
   const Job& only() const { return only_.value(); }  // of a list that was given one
   Roster& roster() const { return *roster_; }

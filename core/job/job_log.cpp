@@ -7,11 +7,9 @@
 
 namespace onepath::core {
 
-JobLog::JobLog(const Job& job, const Pipeline& pipeline, std::size_t number, Observer& observer,
-               Timeline& timeline)
+JobLog::JobLog(const Job& job, const Pipeline& pipeline, Observer& observer, Timeline& timeline)
     : job_(job),
       pipeline_(pipeline),
-      number_(number),
       observer_(observer),
       timeline_(timeline),
       weights_(pipeline.steps.size()),

@@ -9,11 +9,9 @@ namespace onepath::core {
 // Thread-safe.
 class JobLog {
  public:
-  // `number` is the job's place in its batch.
-  JobLog(const Job& job, const Pipeline& pipeline, std::size_t number, Observer& observer,
-         Timeline& timeline);
+  JobLog(const Job& job, const Pipeline& pipeline, Observer& observer, Timeline& timeline);
 
-  std::size_t number() const { return number_; }
+  std::size_t number() const { return job_.number; }
   // The lower, the sooner it gets threads. It counts across batches, so that a new one's first
   // jobs do not go before an old one's last.
   std::size_t rank() const { return rank_; }
@@ -41,7 +39,6 @@ class JobLog {
  private:
   const Job& job_;
   const Pipeline& pipeline_;
-  const std::size_t number_;
   static inline std::atomic<std::size_t> next_rank_ = 0;
   const std::size_t rank_ = next_rank_++;
   Observer& observer_;
@@ -70,7 +67,7 @@ struct JobContext {
 class DryRun {
  public:
   DryRun(Runtime& runtime, const Pipeline& pipeline, const Job& job)
-      : log_(job, pipeline, 0, silent_, timeline_), context_{runtime, pipeline, job, log_} {}
+      : log_(job, pipeline, silent_, timeline_), context_{runtime, pipeline, job, log_} {}
 
   const JobContext& context() const { return context_; }
 

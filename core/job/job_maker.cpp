@@ -11,12 +11,12 @@ namespace onepath::core {
 namespace fs = std::filesystem;
 
 JobMaker::JobMaker(const Registry& registry, const Pipeline& pipeline, fs::path out,
-                   std::vector<Input> inputs)
+                   std::shared_ptr<const InputList> inputs)
     : registry_(registry),
       pipeline_(pipeline),
       out_(std::move(out)),
       inputs_(std::move(inputs)),
-      out_is_file_(inputs_.size() == 1 && names_one_file()) {
+      out_is_file_(inputs_->size() == 1 && names_one_file()) {
   std::error_code unknown;
   if (!out_is_file_ && fs::exists(out_, unknown) && !fs::is_directory(out_, unknown)) {
     throw UsageError(fmt::format("{} is a file, and these outputs need a folder", out_.string()));
@@ -24,7 +24,7 @@ JobMaker::JobMaker(const Registry& registry, const Pipeline& pipeline, fs::path 
 }
 
 Job JobMaker::job_for(std::size_t entry) const {
-  const Input& input = inputs_[entry];
+  const Input input = inputs()[entry];
   const FileNames names = names_of(input);
   Job job{.input = input.file, .relative_path = fs::path(input.reldir) / names.name};
   const std::optional<Pipeline> drawn = pipeline_.drawn_for(job.relative_path);

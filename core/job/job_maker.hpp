@@ -1,23 +1,19 @@
 // Settles every path that the job of an input reads or writes.
 #pragma once
 
+#include "job/input_list.hpp"
 #include "job/job.hpp"
 #include "pipeline/path_template.hpp"
 
 namespace onepath::core {
 
-struct Input {
-  std::string file;
-  std::string reldir;  // its folder, relative to the one that was searched
-};
-
 // The registry and the pipeline must outlast it.
 class JobMaker {
  public:
   JobMaker(const Registry& registry, const Pipeline& pipeline, std::filesystem::path out,
-           std::vector<Input> inputs);
+           std::shared_ptr<const InputList> inputs);
 
-  const std::vector<Input>& inputs() const { return inputs_; }
+  const InputList& inputs() const { return *inputs_; }
 
   // It looks at no file, so it always gives the same. Throws a UsageError for a bad path.
   Job job_for(std::size_t entry) const;
@@ -33,7 +29,7 @@ class JobMaker {
   const Registry& registry_;
   const Pipeline& pipeline_;
   const std::filesystem::path out_;
-  const std::vector<Input> inputs_;
+  const std::shared_ptr<const InputList> inputs_;
   const bool out_is_file_;
 };
 

@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 StagedParts::StagedParts(const Job& job, std::size_t step)
     : roster_(*job.roster),
       pattern_(job.files[step]),
-      user_{"a part of ", roster_.claims->kept(pattern_)},
+      user_("a part of " + pattern_),
       folder_(before_part(pattern_).parent_path()) {}
 
 const char* StagedParts::open(const std::string& name) {
@@ -26,9 +26,9 @@ const char* StagedParts::open(const std::string& name) {
   const fs::path path = with_part(pattern_, name);
   if (temporaries_.contains(path)) throw Error(path.string() + " would be written more than once");
   // The claim stands from an earlier attempt, if the job has had to start over.
-  if (const auto other = roster_.claims->claim(path, user_); other && *other != user_.text()) {
+  if (const auto other = roster_.claims->claim(path, user_); other && *other != user_) {
     throw Error(fmt::format("{} is both {} and {}; choose another path for the output",
-                            path.string(), *other, user_.text()));
+                            path.string(), *other, user_));
   }
   if (!roster_.may_replace_outputs && is_taken(path)) {
     throw Error(path.string() + " exists; give --overwrite or --skip-existing");

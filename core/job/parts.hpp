@@ -22,7 +22,7 @@ class StagedParts {
  private:
   Roster& roster_;
   const std::string pattern_;
-  const Claims::User user_;
+  const std::string user_;
   StagingFolder folder_;
   std::map<std::filesystem::path, std::filesystem::path> temporaries_;  // by final path
 };

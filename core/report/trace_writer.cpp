@@ -57,11 +57,13 @@ void TraceWriter::on_span(const Span& span) {
                                  start / 1000, start % 1000, length / 1000, length % 1000,
                                  span.kind == Span::Kind::job ? "job" : name_of(span.phase));
   JsonWriter writer(text);
-  writer.write(span.name);
+  const std::string input = jobs_.input(span.job);
+  writer.write(span.kind == Span::Kind::job && !input.empty() ? std::string_view(input)
+                                                              : span.name);
   text += R"(,"args":{"job":)";
   writer.write(span.job);
   text += R"(,"input":)";
-  writer.write(jobs_.input(span.job));
+  writer.write(input);
   if (span.kind == Span::Kind::help) text += R"(,"helping":true)";
   if (!span.copies.empty()) writer.write_members(CopyArguments(span), true);
 

@@ -14,6 +14,23 @@ namespace {
 
 thread_local Level level = Level::outside;
 
+// A kernel's loops follow each other closely, and waking a thread takes longer than many of them.
+// So a thread waits awake at first.
+template <class IsReady>
+bool is_ready_soon(IsReady is_ready) {
+  const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(100);
+  while (!is_ready()) {
+    if (std::chrono::steady_clock::now() >= end) return false;
+    std::this_thread::yield();
+  }
+  return true;
+}
+
+// All threads come for the mutex at once, and each holds it only for a moment.
+void take_again(std::unique_lock<std::mutex>& lock) {
+  if (!lock.try_lock() && !is_ready_soon([&] { return lock.try_lock(); })) lock.lock();
+}
+
 }  // namespace
 
 struct Crew::Work {
@@ -27,6 +44,7 @@ struct Crew::Work {
   const OnHelp* on_help = nullptr;
   const std::thread::id owner = std::this_thread::get_id();
   std::atomic<std::size_t> next{0};
+  std::atomic<bool> has_ended{false};  // for those who do not hold the mutex
 
   // The crew's mutex guards these.
   int takers = 0;
@@ -74,12 +92,17 @@ void Crew::complete(Work& work) {
   const bool is_member = level != Level::outside;
   if (!is_member || work.count > 1) post(work);
   if (is_member) take_part(work, lock, [] { return true; });
+  bool has_lingered = false;
   while (!work.is_done()) {
     // While the last items end elsewhere, a member helps others, with one item at a time.
     const auto other = std::find_if(open_.begin(), open_.end(),
                                     [](const Work* open) { return open->kind == Level::loop; });
     if (is_member && other != open_.end()) {
       take_part(**other, lock, [] { return false; });
+    } else if (is_member && !std::exchange(has_lingered, true)) {
+      lock.unlock();
+      is_ready_soon([&] { return work.has_ended.load(); });
+      take_again(lock);
     } else {
       work.done.wait(lock);
     }
@@ -123,14 +146,12 @@ void Crew::serve() {
   }
 }
 
-// A kernel's loops follow each other closely, and waking a thread takes longer than many of them.
 void Crew::await_work(Lock& lock) {
   Idler self;
   idlers_.push_back(&self);
-  const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(100);
   lock.unlock();
-  while (!self.is_called && std::chrono::steady_clock::now() < end) std::this_thread::yield();
-  lock.lock();
+  is_ready_soon([&] { return self.is_called.load(); });
+  take_again(lock);
   self.call.wait(lock, [&] { return self.is_called.load(); });
 }
 
@@ -153,14 +174,16 @@ void Crew::take_part(Work& work, Lock& lock, GoOn go_on) {
     work.next = work.count;
   }
   level = before;
-  lock.lock();
+  take_again(lock);
   if (failure && index < work.failed_index) {
     work.failed_index = index;
     work.failure = std::move(failure);
   }
   if (work.is_exhausted()) std::erase(open_, &work);
   --work.takers;
-  if (work.is_done()) work.done.notify_one();
+  if (!work.is_done()) return;
+  work.has_ended = true;
+  work.done.notify_one();
 }
 
 }  // namespace onepath::core

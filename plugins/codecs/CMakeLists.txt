@@ -69,7 +69,6 @@ target_link_libraries(onepath_records PUBLIC onepath_files)
 
 add_library(onepath_ply STATIC ply/ascii.cpp ply/binary.cpp ply/header.cpp)
 target_link_libraries(onepath_ply PUBLIC onepath_records onepath_text_arrays)
-onepath_unify_sources(onepath_ply)
 
 add_library(onepath_raster STATIC raster/exif.cpp raster/orientation.cpp raster/samples.cpp)
 target_link_libraries(onepath_raster PUBLIC onepath_geo)
@@ -107,4 +106,5 @@ endif()
 target_link_libraries(onepath_tiff PUBLIC onepath_raster)
 
 onepath_unify_sources(onepath_files onepath_geo onepath_jpeg onepath_las onepath_npy onepath_npz
-  onepath_png onepath_pnm onepath_raster onepath_text_arrays onepath_tiff onepath_webp)
+  onepath_ply onepath_png onepath_pnm onepath_raster onepath_text_arrays onepath_tiff onepath_webp
+  APART las/coding)

@@ -19,6 +19,7 @@ onepath_unify_sources(expr_operators)
 onepath_add_plugin(expr
   SOURCES rows.cpp CPU_SOURCES cpu_path.cpp CUDA_SOURCES cuda/cuda_path.cpp)
 target_link_libraries(expr_cpu PRIVATE expr_operators)
+onepath_unify_sources(expr_cpu)
 
 if(TARGET expr_cuda)
   add_library(expr_user_code STATIC cuda/signature.cpp cuda/user_code.cpp)

@@ -22,9 +22,11 @@ target_compile_options(image_operators PRIVATE -ffp-contract=off -O2)
 onepath_unify_sources(image_operators)
 
 onepath_add_plugin(image
-  CPU_SOURCES cpu/kernels.cpp cpu/statistics.cpp sample.cpp
+  CPU_SOURCES cpu/statistics.cpp sample.cpp
   CUDA_SOURCES cuda/rules.cu cuda/separable.cu cuda/warp.cu)
 
+onepath_unify_sources(image_cpu)
+target_sources(image_cpu PRIVATE cpu/kernels.cpp) # Highway includes it for each target
 target_link_libraries(image_cpu PRIVATE image_operators onepath_simd)
 # Neither changes a result. They let loops with square roots and choices vectorize.
 target_compile_options(image_cpu PRIVATE -fno-math-errno -fno-trapping-math)

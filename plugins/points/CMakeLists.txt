@@ -3,7 +3,6 @@ onepath_add_plugin(points
     outliers/outliers.cpp
   CPU_SOURCES
     features/features.cpp
-    features/kernel_cpu.cpp
     render/render.cpp
     render/top_view.cpp
     sample/sample.cpp
@@ -12,6 +11,8 @@ onepath_add_plugin(points
     features/kernel_cuda.cu
     features/resident_kernel.cu)
 
+onepath_unify_sources(points_cpu)
+target_sources(points_cpu PRIVATE features/kernel_cpu.cpp) # Highway includes it for each target
 target_include_directories(points_cpu PRIVATE .)
 target_link_libraries(points_cpu PRIVATE onepath_png onepath_simd)
 # Neither changes a result. They let loops with square roots and choices vectorize.

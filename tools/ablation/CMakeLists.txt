@@ -1,5 +1,6 @@
 add_executable(onepath-ablation main.cpp)
 target_link_libraries(onepath-ablation PRIVATE onepath_core)
+target_compile_options(onepath-ablation PRIVATE -O1) # what it times is in the core
 onepath_ship(onepath-ablation bin tests)
 
 onepath_add_plugin(memory FOLDER lib/onepath/bench

@@ -1,7 +1,5 @@
 // The `onepath` program: finds the command, and turns errors into messages and exit statuses.
 #include <fmt/core.h>
-#include <malloc.h>
-#include <sys/resource.h>
 
 #include <csignal>
 #include <cstdio>
@@ -9,6 +7,7 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "errors.hpp"
+#include "frontend/process_limits.hpp"
 #include "pipeline/unknown_name.hpp"
 
 namespace onepath::cli {
@@ -61,23 +60,6 @@ int dispatch(std::vector<std::string> words) {
   throw core::UsageError(core::unknown_name("command", words[0], names));
 }
 
-// Codecs allocate and free a few megabytes for each chunk. By default glibc would hand those back
-// to the kernel each time, and fault them in again.
-void keep_freed_memory() {
-#ifdef __GLIBC__
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 128 << 20);
-#endif
-}
-
-// A sweep keeps each of its outputs open until the job ends.
-void allow_many_open_files() {
-  rlimit limit{};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
-}
-
 constexpr const char* output_failure = "cannot write to standard output";
 
 int fail(const std::exception& error, int status) {
@@ -91,8 +73,8 @@ int fail(const std::exception& error, int status) {
 
 int main(int argc, char** argv) {
   using namespace onepath;
-  cli::keep_freed_memory();
-  cli::allow_many_open_files();
+  frontend::keep_freed_memory();
+  frontend::allow_many_open_files();
   std::signal(SIGXFSZ, SIG_IGN);  // past `ulimit -f`, a write then fails as on a full disk
   try {
     const int status = cli::dispatch({argv + 1, argv + argc});

@@ -23,5 +23,5 @@ add_library(onepath_dashboard STATIC
   page.cpp run_list.cpp server.cpp "${CMAKE_CURRENT_BINARY_DIR}/assets.cpp")
 target_include_directories(onepath_dashboard PUBLIC .)
 target_link_libraries(onepath_dashboard PUBLIC onepath_report PRIVATE onepath_httplib)
-# The HTTP library is one large header, and serves one person.
-set_source_files_properties(server.cpp PROPERTIES COMPILE_OPTIONS -O1)
+target_compile_options(onepath_dashboard PRIVATE -O1) # it serves one person
+onepath_unify_sources(onepath_dashboard)

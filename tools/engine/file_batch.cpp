@@ -38,7 +38,8 @@ PipelineText read_pipeline(const fs::path& file) {
 }  // namespace
 
 FileBatch::FileBatch(std::shared_ptr<Engine> engine, const Words& words,
-                     const std::optional<PipelineText>& given, std::vector<core::Input> found)
+                     const std::optional<PipelineText>& given,
+                     std::shared_ptr<const core::InputList> found)
     : engine_(std::move(engine)), arguments_(command_in(words), after_command(words)) {
   frontend::add_run_options(arguments_);
   frontend::add_cluster_options(arguments_);
@@ -70,14 +71,12 @@ std::string FileBatch::run(Listener& listener) const {
 }
 
 std::string FileBatch::run_some(const Words& inputs, bool may_replace, Listener& listener) const {
-  const std::vector<core::Input>& all = jobs_.roster().maker->inputs();
+  const core::InputList& all = jobs_.roster().maker->inputs();
   std::vector<std::size_t> numbers;
   for (const std::string& input : inputs) {
-    const auto found = std::ranges::lower_bound(all, input, {}, &core::Input::file);
-    if (found == all.end() || found->file != input) {
-      throw Error(input + " is not among the inputs that this process finds");
-    }
-    numbers.push_back(found - all.begin());
+    const std::optional<std::size_t> found = all.find(input);
+    if (!found) throw Error(input + " is not among the inputs that this process finds");
+    numbers.push_back(*found);
   }
   const core::JobList some = jobs_.some(numbers);
   some.roster().may_replace_outputs = may_replace;
@@ -121,16 +120,21 @@ PipelineText FileBatch::pipeline_elsewhere() const {
   return {source_.text, fs::current_path() / source_.file};
 }
 
-std::vector<core::Input> FileBatch::inputs_elsewhere() const {
+core::InputList FileBatch::inputs_elsewhere() const {
   if (!pipeline_.has_job_input) return {};
-  std::vector<core::Input> inputs = jobs_.roster().maker->inputs();
-  for (core::Input& input : inputs) input.file = fs::absolute(input.file);
-  std::ranges::stable_sort(inputs, {}, &core::Input::file);
+  const core::InputList& here = jobs_.roster().maker->inputs();
+  core::InputList inputs;
+  for (std::size_t entry = 0; entry < here.size(); ++entry) {
+    const core::Input input = here[entry];
+    inputs.add({fs::absolute(input.file), input.reldir});
+  }
+  inputs.sort();
   return inputs;
 }
 
 std::string FileBatch::absolute_input(std::size_t number) const {
-  return jobs_.input(number).empty() ? "" : fs::absolute(jobs_.input(number)).string();
+  const std::string input = jobs_.input(number);
+  return input.empty() ? "" : fs::absolute(input).string();
 }
 
 }  // namespace onepath::engine

@@ -19,7 +19,8 @@ class FileBatch {
   // With `found`, the others are not searched. Throws a UsageError for all that the command would
   // refuse.
   FileBatch(std::shared_ptr<Engine> engine, const Words& words,
-            const std::optional<PipelineText>& given, std::vector<core::Input> found = {});
+            const std::optional<PipelineText>& given,
+            std::shared_ptr<const core::InputList> found = {});
 
   const core::Pipeline& pipeline() const { return pipeline_; }
   const frontend::Order& order() const { return order_; }
@@ -36,7 +37,7 @@ class FileBatch {
   // it to `run_some` whether they may be replaced.
   Words words_elsewhere() const;
   PipelineText pipeline_elsewhere() const;
-  std::vector<core::Input> inputs_elsewhere() const;  // a later search might find outputs too
+  core::InputList inputs_elsewhere() const;  // a later search might find outputs too
   std::string absolute_input(std::size_t number) const;
 
  private:

@@ -6,6 +6,7 @@ add_library(onepath_frontend STATIC
   messages.cpp
   order.cpp
   output_file.cpp
+  process_limits.cpp
   profile_options.cpp
   profile_text.cpp
   progress.cpp

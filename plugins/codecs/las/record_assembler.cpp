@@ -124,6 +124,7 @@ RecordAssembler::RecordAssembler(const Envelope& source, int point_format, const
 
 void RecordAssembler::plan_standard(const Envelope& source, int point_format, Unplaced& columns) {
   std::vector<Field> left = source.fields();
+  const Column* return_numbers = nullptr;
   for (const Field& field : PointFormat::of(point_format).fields()) {
     Feed feed{field};
     const auto old = std::ranges::find_if(left, [&](const Field& each) {
@@ -137,6 +138,10 @@ void RecordAssembler::plan_standard(const Envelope& source, int point_format, Un
       left.erase(old);
     }
     if (feed.column == nullptr && !feed.source) feed.column = columns.take_other_angle(field);
+    // A point is the last of its pulse, unless told otherwise.
+    if (field.name == "return_number") return_numbers = feed.column;
+    if (field.name == "number_of_returns" && feed.column == nullptr && !feed.source)
+      feed.column = return_numbers;
     if (kept_length_ == 0 || !feed.source) standard_.push_back(feed);
   }
   for (const Field& old : left) {
@@ -183,13 +188,7 @@ void RecordAssembler::fill(const Feed& feed, RowRun rows, const std::byte* sourc
     extract(*feed.source, source, source_length_, rows.count, scratch.data());
     values = scratch.data();
   } else {
-    // Returns count from 1, and a point is the last of its pulse unless told otherwise.
-    if (field.name == "number_of_returns") {
-      const auto number = std::ranges::find(
-          standard_, "return_number", [](const Feed& each) -> auto& { return each.field.name; });
-      if (number != standard_.end() && number->column != nullptr)
-        return fill({field, {}, number->column}, rows, source, records);
-    }
+    // Returns count from 1.
     const bool is_return = field.name == "return_number" || field.name == "number_of_returns";
     scratch.resize(rows.count * field.size(), is_return ? std::byte{1} : std::byte{0});
     values = scratch.data();

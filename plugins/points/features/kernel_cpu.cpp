@@ -49,8 +49,8 @@ void describe_leaves(Finder& finder, const CpuTree& tree, const Request& request
 void describe_block(const Request& request, const CpuTree& tree, std::uint32_t begin,
                     std::uint32_t end) {
   if (request.by_radius()) {
-    RadiusNeighborhoods finder(tree, request.squared_radius);
-    return describe_leaves(finder, tree, request, begin, end);
+    const auto finder = std::make_unique<RadiusNeighborhoods>(tree, request.squared_radius);
+    return describe_leaves(*finder, tree, request, begin, end);
   }
   with_capacity_for<13, 21, 33, 65, 129, 257>(request.k, [&](auto capacity) {
     const auto finder = std::make_unique<NearestNeighborhoods<capacity>>(tree, request);

@@ -173,7 +173,7 @@ class NearestNeighborhoods {
 class RadiusNeighborhoods {
  public:
   RadiusNeighborhoods(const CpuTree& tree, double squared_radius)
-      : plain_(tree), tree_(tree), squared_radius_(squared_radius) {}
+      : vicinity_(tree), plain_(tree), tree_(tree), squared_radius_(squared_radius) {}
 
   void find(std::uint32_t first, std::span<LeafNeighborhoods> scales) {
     LeafNeighborhoods& leaf = scales.back();
@@ -184,7 +184,7 @@ class RadiusNeighborhoods {
       for (int axis = 0; axis < 3; ++axis)
         queries_[axis][lane] = tree_.points[first + lane].at[axis];
     }
-    const Group group(tree_, first);
+    const Group group(vicinity_, first);
     limit_ = hn::MulAdd(group.from_origin(), hn::Set(floats, slack_per_square),
                         hn::Set(floats, radius_limit(squared_radius_)));
     group.walk(*this);
@@ -230,6 +230,7 @@ class RadiusNeighborhoods {
 
   Floats limit_ = hn::Zero(floats);
   HWY_ALIGN double queries_[3][lanes]{};
+  Vicinity vicinity_;
   PlainSearch<width> plain_;
   const CpuTree& tree_;
   double squared_radius_;

@@ -22,7 +22,7 @@ class BlockBuild {
   __device__ void run() {
     find_bounds();
     const Cells cells(bounds_, tree_.metric);
-    const int first_digit = max(cells.digits - HilbertCurve::digits_per_word, 0);
+    const int first_digit = cells.first_digit_of_top_word();
     const auto lookup = [](unsigned index) { return HilbertCurve::table_entry(index); };
     for_each(cloud_.count, [&](std::uint32_t row) {
       entries_[row] = {cells.word(cloud_[row], first_digit, lookup), row};

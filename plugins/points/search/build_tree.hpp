@@ -20,7 +20,8 @@ inline void reserve_tree(const Plan& plan, const Value& cloud) {
       std::max(Tree<16>::for_points(rows, {}).bytes(), Tree<32>::for_points(rows, {}).bytes()));
   plan.reserve_scratch(std::size_t{rows} * 2 * sizeof(std::uint32_t) +
                        fold_scratch_bytes<Box>(rows) / 2 + fold_scratch_bytes<std::size_t>(rows) +
-                       sort_scratch_bytes(rows) + (1 << 15));
+                       sort_scratch_bytes(rows) + fold_scratch_bytes<std::size_t>(rows / 32) +
+                       (1 << 15));
 }
 
 inline Box bounding_box(const Run& run, Coordinates cloud) {
@@ -50,26 +51,41 @@ inline const std::uint16_t* curve_table([[maybe_unused]] const Run& run) {
 #endif
 }
 
-// Sorts `rows` along the curve, at the grid's full resolution: however far a stray point lies, the
-// rest stay apart. A position of several words takes one stable sort for each, the lowest first.
+// With one word of each row's position. The first sort finds the rows in the cloud's order.
+inline void fill_keys(const Run& run, Coordinates cloud, Cells cells, const std::uint16_t* table,
+                      int first_digit, std::uint64_t* keys, std::uint32_t* rows, bool is_first) {
+  for_each(run, cloud.count, [=] ONEPATH_SHARED(std::size_t i) {
+    if (is_first) rows[i] = static_cast<std::uint32_t>(i);
+    keys[i] = cells.word(cloud[rows[i]], first_digit, [table](unsigned at) { return table[at]; });
+  });
+}
+
+// Whether so many points share a key that their leaves would overlap.
+inline bool has_crowded_cell(const Run& run, const std::uint64_t* sorted_keys, std::size_t count) {
+  constexpr std::size_t step = 32;
+  return 0 < count_if(run, (count - 1) / step, [=] ONEPATH_SHARED(std::size_t i) {
+           return sorted_keys[i * step] == sorted_keys[(i + 1) * step];
+         });
+}
+
+// Sorts `rows` along the curve, finely enough for compact leaves, however far a stray point lies.
 inline void sort_along_curve(const Run& run, Coordinates cloud, Metric metric, std::uint64_t* keys,
                              std::uint32_t*& rows, std::uint32_t*& spare_rows) {
   const Cells cells(bounding_box(run, cloud), metric);
-  const int digits = cells.digits;
-
   const std::uint16_t* table = curve_table(run);
   std::uint64_t* spare_keys = keys + cloud.count;
-  for (int first = 0; first < digits; first += HilbertCurve::digits_per_word) {
-    std::uint32_t* order = rows;
-    for_each(run, cloud.count, [=] ONEPATH_SHARED(std::size_t i) {
-      if (first == 0) order[i] = static_cast<std::uint32_t>(i);
-      keys[i] =
-          cells.word(cloud[order[i]], first, [table](unsigned index) { return table[index]; });
-    });
-    const int bits =
-        std::min(digits - first, HilbertCurve::digits_per_word) * HilbertCurve::digit_bits;
-    sort(run, cloud.count, bits, keys, spare_keys, rows, spare_rows);
-  }
+  const auto sort_by_word = [&](int first_digit, bool is_first) {
+    fill_keys(run, cloud, cells, table, first_digit, keys, rows, is_first);
+    const int digits = std::min(cells.digits - first_digit, HilbertCurve::digits_per_word);
+    sort(run, cloud.count, digits * HilbertCurve::digit_bits, keys, spare_keys, rows, spare_rows);
+  };
+
+  const int top = cells.first_digit_of_top_word();
+  sort_by_word(top, true);
+  if (top == 0 || !has_crowded_cell(run, keys, cloud.count)) return;
+  // The grid's full resolution takes one stable sort for each word, the lowest first.
+  for (int first = 0; first < cells.digits; first += HilbertCurve::digits_per_word)
+    sort_by_word(first, first == 0);
 }
 
 // A cloud's index, which may yet have to be filled. The cloud must not be empty.

@@ -77,6 +77,10 @@ struct Cells {
     return static_cast<std::int64_t>(steps * per_step[axis]);
   }
 
+  ONEPATH_INLINE int first_digit_of_top_word() const {
+    return digits > HilbertCurve::digits_per_word ? digits - HilbertCurve::digits_per_word : 0;
+  }
+
   template <class Lookup>
   ONEPATH_INLINE std::uint64_t word(const Point& point, int first_digit, Lookup lookup) const {
     const std::uint64_t cell[3] = {along(0, point), along(1, point), along(2, point)};

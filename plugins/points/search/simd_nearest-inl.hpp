@@ -1,8 +1,8 @@
 // The k nearest neighbours of one vector of queries. Compiled once for each Highway target.
 //
-// Each point of each visited leaf is measured against all lanes at once. If any lane wants it, its
-// keys are appended to a table, without a branch. The table's new rows go through a sorting network
-// in batches, into a shortlist of k + 1 keys for each lane, whose k-th key sets that lane's limit.
+// Each point of each visited leaf is measured against all lanes at once, into a slot of a table. If
+// any lane wants it, the slot joins a queue, without a branch. The queue goes through a sorting
+// network in batches, into a shortlist of k + 1 keys for each lane, whose k-th sets its limit.
 // float_keys.hpp says why the result is exact.
 #include <span>
 #include <utility>
@@ -25,10 +25,10 @@ template <int capacity>
 class NearestSearch {
  public:
   // NOLINTNEXTLINE(*-member-init): the table is written before it is read
-  NearestSearch(const CpuTree& tree, int k) : tree_(tree), k_(k) {}
+  NearestSearch(const CpuTree& tree, int k) : vicinity_(tree), tree_(tree), k_(k) {}
 
   void search(std::uint32_t first) {
-    const Group group(tree_, first);
+    const Group group(vicinity_, first);
     const Floats from_origin = group.from_origin();
     group_ = &group;
     slack_ = hn::Mul(from_origin, hn::Set(floats, slack_per_square));
@@ -92,7 +92,7 @@ class NearestSearch {
     add(list_[capacity - 1][lane]);
     // Most ties are of two points, and need no look at the table.
     for (int row = 0; count < listed + unlisted_[lane]; ++row) {
-      const std::int32_t key = table_[row][lane];
+      const std::int32_t key = (table_[queue_[row]][lane] & ~Key::slot_mask) | queue_[row];
       if (key > list_[capacity - 1][lane] && key <= contested_to_[lane]) add(key);
     }
     return {{contested_, count}, listed};
@@ -135,44 +135,51 @@ class NearestSearch {
     hn::Store(last, ints, contested_to_);
     Ints unlisted = hn::Set(ints, -k_);
     for (int row = 0; row < used_; ++row) {
-      unlisted =
-          hn::Sub(unlisted, hn::VecFromMask(ints, hn::Le(hn::Load(ints, table_[row]), last)));
+      const auto is_within = hn::Le(hn::Load(ints, table_[queue_[row]]), last);
+      unlisted = hn::Sub(unlisted, hn::VecFromMask(ints, is_within));
     }
     hn::Store(unlisted, ints, unlisted_);
   }
 
-  void scan(std::uint32_t leaf) {
-    const std::uint32_t first = leaf * width;
-    for (int i = 0; i < width; i += lanes) {
-      const Points points = Points::load(tree_.points + first + i);
-      for (int axis = 0; axis < 3; ++axis)
-        hn::Store(group_->local(points, axis), floats, leaf_at_[axis] + i);
-      hn::Store(hn::Iota(ints, scanned_ + i), ints, leaf_slots_ + i);
-      hn::Store(hn::Iota(words, first + i), words, places_ + scanned_ + i);
-    }
-    for (std::uint32_t padding = tree_.count - first; padding < width; ++padding)
-      leaf_at_[0][padding] = INFINITY;
-    scanned_ += width;
-    HWY_FENCE;  // or the compiler turns the broadcasts, which are free from memory, into shuffles
+  HWY_INLINE Ints keys_in(std::int32_t slot) const {
+    return hn::OrAnd(hn::Set(ints, slot), hn::Load(ints, table_[slot]),
+                     hn::Set(ints, ~Key::slot_mask));
+  }
 
-    // All loads come before the stores, whose addresses are known late and would hold them up.
-    Ints keys[width];
-    HWY_UNROLL(16)
-    for (int i = 0; i < width; ++i) {
-      const Floats squared =
-          group_->squared_to(hn::Set(floats, leaf_at_[0][i]), hn::Set(floats, leaf_at_[1][i]),
-                             hn::Set(floats, leaf_at_[2][i]));
-      keys[i] = hn::OrAnd(hn::Set(ints, leaf_slots_[i]), hn::BitCast(ints, squared),
-                          hn::Set(ints, ~Key::slot_mask));
+  template <class Tag>
+  static HWY_INLINE std::uint32_t bits_of_any_lane(Tag tag, hn::Vec<Tag> bits) {
+    if constexpr (hn::MaxLanes(Tag()) == 1) {
+      return hn::GetLane(bits);
+    } else {
+      const hn::Half<Tag> half;
+      return bits_of_any_lane(half, hn::LowerHalf(half, hn::Or(bits, hn::Reverse(tag, bits))));
     }
+  }
+
+  void scan(std::uint32_t leaf) {
+    const Positions& points = vicinity_.points_of(leaf);
+    const Group group = *group_;  // the stores cannot alias a copy
+    const int first = std::exchange(scanned_, scanned_ + width);
     const Ints limit = hn::Or(hn::BitCast(ints, limit_), hn::Set(ints, Key::slot_mask));
-    std::int32_t* row = table_[used_];
+    auto* const slots = table_ + first;
+    Ints wanted = hn::Zero(ints);  // a bit for each point
     HWY_UNROLL(16)
-    for (const Ints key : keys) {
-      hn::Store(key, ints, row);
-      row += hn::AllFalse(ints, hn::Le(key, limit)) ? 0 : lanes;
+    for (int i = width - 1; i >= 0; --i) {
+      const Ints squared = hn::BitCast(
+          ints, group.squared_to(hn::Set(floats, points.at[0][i]), hn::Set(floats, points.at[1][i]),
+                                 hn::Set(floats, points.at[2][i])));
+      hn::Store(squared, ints, slots[i]);
+      wanted = hn::Sub(hn::Add(wanted, wanted), hn::VecFromMask(ints, hn::Gt(limit, squared)));
     }
-    used_ = static_cast<int>((row - table_[0]) / lanes);
+    const std::uint32_t bits = bits_of_any_lane(ints, wanted);
+    int used = used_;
+    for (int i = 0; i < width; i += lanes) {
+      hn::Store(hn::Iota(words, leaf * width + i), words, places_ + first + i);
+      const std::uint8_t part[8] = {static_cast<std::uint8_t>(bits >> i),
+                                    static_cast<std::uint8_t>(bits >> i >> 8)};
+      used += hn::CompressBitsStore(hn::Iota(ints, first + i), part, ints, queue_ + used);
+    }
+    used_ = used;
   }
 
   static HWY_INLINE void order(Ints& low, Ints& high) {
@@ -191,7 +198,7 @@ class NearestSearch {
     HWY_UNROLL(64)
     for (int i = 0; i < capacity; ++i) keys[i] = hn::Load(ints, list_[i]);
     HWY_UNROLL(64)
-    for (int i = 0; i < batch; ++i) keys[capacity + i] = hn::Load(ints, table_[merged_ + i]);
+    for (int i = 0; i < batch; ++i) keys[capacity + i] = keys_in(queue_[merged_ + i]);
     if constexpr (fits_registers) {
       run_unrolled(keys, std::make_index_sequence<pairs.size()>());
     } else {
@@ -206,17 +213,17 @@ class NearestSearch {
 
   void merge_rest() {
     if (merged_ == used_) return;
-    for (int slot = used_; slot < merged_ + batch; ++slot)
-      hn::Store(hn::Set(ints, Key::none), ints, table_[slot]);
+    hn::Store(hn::Set(ints, Key::none), ints, table_[scanned_]);
+    std::fill_n(queue_ + used_, batch, scanned_);
     merge();
   }
 
   Floats slack_;
   Floats limit_;
-  HWY_ALIGN float leaf_at_[3][width];  // of the leaf being scanned
-  HWY_ALIGN std::int32_t leaf_slots_[width];
+  Vicinity vicinity_;
   HWY_ALIGN std::int32_t list_[capacity][lanes];
-  HWY_ALIGN std::int32_t table_[Key::slots + batch][lanes];
+  HWY_ALIGN std::int32_t table_[Key::slots + 1][lanes];  // the bits of squared distances
+  std::int32_t queue_[Key::slots + batch];
   HWY_ALIGN std::uint32_t places_[Key::slots];
   Neighbor contested_[Key::slots];
   HWY_ALIGN std::int32_t contested_from_[lanes];  // keys, both included
@@ -226,7 +233,7 @@ class NearestSearch {
   const CpuTree& tree_;
   int k_;
   int scanned_ = 0;  // slots
-  int used_ = 0;     // rows of the table
+  int used_ = 0;     // rows of the queue
   int merged_ = 0;
   bool overflowed_ = false;
   std::uint64_t trusted_ = 0;

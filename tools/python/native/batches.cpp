@@ -1,6 +1,7 @@
 // Batches of files, here or on a cluster.
 #include "bindings.hpp"
 #include "engine/cluster_report.hpp"
+#include "frontend/process_limits.hpp"
 
 namespace onepath::python {
 namespace {
@@ -13,8 +14,9 @@ std::shared_ptr<FileBatch> make_batch(const std::shared_ptr<engine::Engine>& eng
   std::optional<engine::PipelineText> given;
   if (!pipeline.is_none()) given = {from_str(pipeline[0]), from_str(pipeline[1])};
   const engine::Words all = from_strs(words);
-  std::vector<core::Input> found;
-  for (const nb::handle input : inputs) found.push_back({from_str(input[0]), from_str(input[1])});
+  auto found = std::make_shared<core::InputList>();
+  for (const nb::handle input : inputs) found->add({from_str(input[0]), from_str(input[1])});
+  if (found->size() == 0) found = nullptr;
   const WithoutGil unlocked;
   return std::make_shared<FileBatch>(engine, all, given, std::move(found));
 }
@@ -46,8 +48,11 @@ nb::tuple batch_elsewhere(const FileBatch& batch) {
   for (const std::string& word : batch.words_elsewhere()) words.append(to_str(word));
   const engine::PipelineText pipeline = batch.pipeline_elsewhere();
   nb::list inputs;
-  for (const core::Input& input : batch.inputs_elsewhere())
+  const core::InputList all = batch.inputs_elsewhere();
+  for (std::size_t entry = 0; entry < all.size(); ++entry) {
+    const core::Input input = all[entry];
     inputs.append(nb::make_tuple(to_str(input.file), to_str(input.reldir)));
+  }
   return nb::make_tuple(
       words, nb::make_tuple(to_str(pipeline.text), to_str(pipeline.file.native())), inputs);
 }
@@ -55,6 +60,7 @@ nb::tuple batch_elsewhere(const FileBatch& batch) {
 }  // namespace
 
 void bind_batches(nb::module_& module) {
+  module.def("keep_freed_memory", frontend::keep_freed_memory);
   nb::class_<FileBatch>(module, "Batch")
       .def(nb::new_(&make_batch), nb::arg("engine"), nb::arg("words"), nb::arg("pipeline").none(),
            nb::arg("inputs") = nb::tuple())

@@ -1,6 +1,5 @@
 """A Dask worker's side of a batch. All batches share the process's engine."""
 
-import ctypes
 import pickle
 import threading
 from dataclasses import dataclass, field
@@ -59,20 +58,11 @@ _lock = threading.Lock()
 _shares: dict[str, _Share] = {}
 
 
-def _keep_freed_memory() -> None:
-    """As the command does. Codecs allocate and free a few megabytes for each chunk, and Dask's
-    nanny has glibc hand all of that back to the kernel each time."""
-    trim_threshold, mmap_threshold = -1, -3
-    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
-        mallopt(mmap_threshold, 32 << 20)
-        mallopt(trim_threshold, 128 << 20)
-
-
 def _share_of(order: Order, threads: int) -> _Share:
     """The jobs are made once for each worker, not for each task."""
     with _lock:
         if order.token not in _shares:
-            _keep_freed_memory()
+            _native.keep_freed_memory()  # Dask's nanny sets the opposite
             command, *words = order.words
             if not any(word.startswith("--threads=") for word in words[: words.index("--")]):
                 words.insert(0, f"--threads={threads}")

@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 
+#include "las/coding/bit_instructions.hpp"
 #include "las/coding/decoder.hpp"
 #include "las/coding/plane_coder.hpp"
 #include "las/point_format.hpp"
@@ -146,8 +147,10 @@ std::vector<Context> decode_first_layer(ByteView stream, Strided records) {
   std::vector<Context> contexts(records.rows);
   take_channels(records, std::span(contexts).first(1));
   if (records.rows == 1) return contexts;
-  Decoder decoder(stream);
-  code_first_layer(decoder, records, contexts);
+  with_bit_instructions([&] {
+    Decoder decoder(stream);
+    code_first_layer(decoder, records, contexts);
+  });
   return contexts;
 }
 

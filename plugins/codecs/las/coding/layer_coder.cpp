@@ -6,6 +6,7 @@
 #include <cstring>
 #include <optional>
 
+#include "las/coding/bit_instructions.hpp"
 #include "las/coding/byte_layers.hpp"
 #include "las/coding/decoder.hpp"
 #include "las/coding/field_tracks.hpp"
@@ -45,6 +46,11 @@ Coder code_by_link(Coder start, Strided values, std::span<const LayerCoder::Link
     if constexpr (!Coder::encodes) values.set(row, value);
   }
   return {std::move(coder)};
+}
+
+template <class Track>
+void decode_quickly(ByteView stream, Strided values, std::span<const Context> contexts) {
+  with_bit_instructions([&] { code_by_channel<Track>(Decoder(stream), values, contexts); });
 }
 
 template <class Value, class Mark>
@@ -116,6 +122,10 @@ std::vector<Bytes> LayerCoder::encode_extra(Strided values, std::size_t size) {
 
 void LayerCoder::decode(const Layer& layer, ByteView stream, Strided values) {
   if (stream.empty() || values.rows == 1) return values.repeat_first(layer.size);
+  // With the first layer, these two are most of a tile's time.
+  if (layer.kind == Layer::z) return decode_quickly<HeightTrack>(stream, values, contexts_);
+  if (layer.kind == Layer::intensity)
+    return decode_quickly<IntensityTrack>(stream, values, contexts_);
   code(layer.kind, Decoder(stream), values);
 }
 
