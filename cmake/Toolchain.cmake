@@ -44,4 +44,5 @@ if(ONEPATH_SANITIZE STREQUAL QUICK)
   add_compile_options(-fsanitize-address-use-after-return=never
     "-fsanitize-ignorelist=${CMAKE_CURRENT_LIST_DIR}/unchecked_headers.txt")
   string(APPEND CMAKE_CXX_COMPILE_OBJECT " -O0") # last, so that it overrules each target's own level
+  set(ONEPATH_KERNEL_OPTIONS -Xclang -O1) # for the few files that are 100 times slower without
 endif()

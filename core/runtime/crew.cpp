@@ -15,13 +15,13 @@ namespace {
 thread_local Level level = Level::outside;
 
 // A kernel's loops follow each other closely, and waking a thread takes longer than many of them.
-// So a thread waits awake at first.
+// So a thread waits awake at first. One that is in a loop does not yield meanwhile: on a busy
+// machine, that would hold the loop up for a whole time slice.
 template <class IsReady>
 bool is_ready_soon(IsReady is_ready) {
   const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(100);
   while (!is_ready()) {
     if (std::chrono::steady_clock::now() >= end) return false;
-    std::this_thread::yield();
   }
   return true;
 }
@@ -150,7 +150,10 @@ void Crew::await_work(Lock& lock) {
   Idler self;
   idlers_.push_back(&self);
   lock.unlock();
-  is_ready_soon([&] { return self.is_called.load(); });
+  is_ready_soon([&] {
+    if (!self.is_called) std::this_thread::yield();
+    return self.is_called.load();
+  });
   take_again(lock);
   self.call.wait(lock, [&] { return self.is_called.load(); });
 }

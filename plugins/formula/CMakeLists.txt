@@ -13,15 +13,12 @@ add_library(onepath_formula STATIC
   tokens.cpp
   translation.cpp)
 target_link_libraries(onepath_formula
-  PUBLIC onepath_numeric PRIVATE onepath_limits onepath_simd found::sleef)
+  PUBLIC onepath_numeric PRIVATE onepath_limits found::sleef)
 # The last two change no result. They let loops with square roots and choices vectorize.
 target_compile_options(onepath_formula PRIVATE
   -O2 -ffp-contract=off -fno-math-errno -fno-trapping-math)
 onepath_unify_sources(onepath_formula)
-
-# Highway includes this file once for each target.
-target_sources(onepath_formula PRIVATE simd/loops.cpp)
-set_source_files_properties(simd/loops.cpp PROPERTIES COMPILE_OPTIONS -O3)
+onepath_add_vector_kernels(onepath_formula simd/loops.cpp)
 
 if(NOT ONEPATH_CUDA)
   return()

@@ -26,8 +26,8 @@ onepath_add_plugin(image
   CUDA_SOURCES cuda/rules.cu cuda/separable.cu cuda/warp.cu)
 
 onepath_unify_sources(image_cpu)
-target_sources(image_cpu PRIVATE cpu/kernels.cpp) # Highway includes it for each target
-target_link_libraries(image_cpu PRIVATE image_operators onepath_simd)
+onepath_add_vector_kernels(image_cpu cpu/kernels.cpp)
+target_link_libraries(image_cpu PRIVATE image_operators)
 # Neither changes a result. They let loops with square roots and choices vectorize.
 target_compile_options(image_cpu PRIVATE -fno-math-errno -fno-trapping-math)
 

@@ -12,9 +12,9 @@ onepath_add_plugin(points
     features/resident_kernel.cu)
 
 onepath_unify_sources(points_cpu)
-target_sources(points_cpu PRIVATE features/kernel_cpu.cpp) # Highway includes it for each target
+onepath_add_vector_kernels(points_cpu features/kernel_cpu.cpp)
 target_include_directories(points_cpu PRIVATE .)
-target_link_libraries(points_cpu PRIVATE onepath_png onepath_simd)
+target_link_libraries(points_cpu PRIVATE onepath_png)
 # Neither changes a result. They let loops with square roots and choices vectorize.
 target_compile_options(points_cpu PRIVATE -fno-math-errno -fno-trapping-math)
 

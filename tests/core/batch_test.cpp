@@ -1,4 +1,6 @@
 // From the inputs that a user names to the files that are left.
+#include <random>
+
 #include "job/staged_file.hpp"
 #include "support/engine.hpp"
 
@@ -65,6 +67,30 @@ BATCH_TEST_CASE("the search leaves out the output folder, and links to folders")
   make({"in/a.tab", "in/done/a.tab"});
   fs::create_directory_symlink(folder / "in", "in/loop");
   CHECK(inputs_of({{"in"}, folder / "in/done", core::IfExists::overwrite}) == "in/a.tab");
+}
+
+TEST_CASE("a list of inputs has the order and the spelling of their whole paths") {
+  std::mt19937 dice(3);
+  const auto text = [&](std::size_t longest) {
+    std::string letters(dice() % (longest + 1), ' ');
+    for (char& letter : letters) letter = "/.a\xc3"[dice() % 4];
+    return letters;
+  };
+  core::InputList list;
+  std::vector<core::Input> expected;
+  for (int run = 0; run < 100; ++run) {
+    const core::Input folder{text(3), text(1)};
+    for (int file = 0; file < 5; ++file)
+      list.add(expected.emplace_back(core::Input{folder.file + text(3), folder.reldir}));
+  }
+  list.sort();
+  std::ranges::sort(expected);
+  REQUIRE(list.size() == expected.size());
+  for (std::size_t number = 0; number < list.size(); ++number) {
+    CHECK(list[number] == expected[number]);
+    CHECK(list[list.find(expected[number].file).value()].file == expected[number].file);
+  }
+  CHECK_FALSE(list.find("b"));
 }
 
 BATCH_TEST_CASE("inputs are sorted bytewise, and job j belongs to shard j mod N") {

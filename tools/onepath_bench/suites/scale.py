@@ -1,10 +1,12 @@
 """How time and memory grow: a cloud ten times the tile, and 100,000 tiny files."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 import laspy
+import numpy as np
 
-from onepath_bench.inputs import repeat_block
+from onepath_bench.inputs import Floats, repeat_block
 from onepath_bench.onepath import FEATURES_JOB
 from onepath_bench.processes import cost_of
 from onepath_bench.results import BenchError, Heading, Measurement, Result, Score
@@ -13,26 +15,36 @@ from onepath_bench.setting import Setting
 TINY_POINTS = 100
 
 
+def _last_planarity(result: Path, count: int, last: int) -> Floats:
+    with laspy.open(result) as file:
+        if file.header.point_count != count:
+            raise BenchError(f"{result.name} has lost points")
+        file.seek(count - last)
+        return np.concatenate([part["planarity"] for part in file.chunk_iterator(10**6)])
+
+
 def _large_cloud(setting: Setting) -> Iterator[Result]:
     tile, description = setting.tile_file
     large = setting.scratch / "large.laz"
     repeat_block([tile], 5, 2, large)
     yield Heading(f"{description}, and that 5 x 2 times; threads = {setting.onepath.threads}")
-    times = []
-    for file in (tile, large):
-        with laspy.open(file) as source:
-            count = source.header.point_count
+    with laspy.open(tile) as source:
+        in_tile = source.header.point_count
+    times, last_copies = [], {}
+    for file, count in ((tile, in_tile), (large, 10 * in_tile)):
         costs = []
         for _ in range(setting.repeats):
             with setting.onepath.batch(FEATURES_JOB, file, 1) as batch:
                 costs.append(batch.cost)
-                with laspy.open(batch.last_output()) as result:
-                    if result.header.point_count != count:
-                        raise BenchError(f"the output of {file.name} has lost points")
+                last_copies[file] = _last_planarity(batch.last_output(), count, in_tile)
         times.append(Measurement(f"{count:,} points", "s", [cost.seconds for cost in costs]))
         yield times[-1]
         yield Measurement("  peak host memory", "GB", [cost.peak_bytes / 2**30 for cost in costs])
     large.unlink()
+    # Only the points along its two seams have other neighbours than in the tile.
+    if (equal := np.mean(last_copies[tile] == last_copies[large])) < 0.95:
+        raise BenchError(f"only {equal:.1%} of the last copy's features equal the tile's")
+    yield Score("features of the last copy that equal the tile's", 100 * float(equal), "%")
     yield Score("ten times the points", times[1].median / times[0].median, "x", at_most=12)
 
 
