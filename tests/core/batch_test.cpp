@@ -1,4 +1,5 @@
 // From the inputs that a user names to the files that are left.
+#include <algorithm>
 #include <random>
 
 #include "job/staged_file.hpp"
