@@ -2,12 +2,12 @@
 # Arm. The variants in between gain these kernels nothing, and arrays of vectors rule out scalable ones.
 add_library(onepath_simd INTERFACE)
 target_link_libraries(onepath_simd INTERFACE hwy::hwy)
-target_compile_definitions(onepath_simd INTERFACE HWY_SKIP_NON_BEST_BASELINE
+target_compile_definitions(onepath_simd INTERFACE
   "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_SSE2|HWY_NEON_WITHOUT_AES|HWY_EMU128|HWY_SCALAR))")
 
-if(ONEPATH_SANITIZE STREQUAL QUICK) # only the one that will run
+if(ONEPATH_SANITIZE STREQUAL QUICK AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64) # AVX2 alone
   target_compile_definitions(onepath_simd INTERFACE HWY_COMPILE_ONLY_STATIC)
-  target_compile_options(onepath_simd INTERFACE -march=native -ffp-contract=off)
+  target_compile_options(onepath_simd INTERFACE -march=haswell -maes -ffp-contract=off)
 endif()
 
 # onepath_add_vector_kernels(TARGET FILE) adds a file that Highway includes once for each target. So

@@ -37,12 +37,12 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${ONEPATH_WERROR})
 if(ONEPATH_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize=function,vptr -fno-sanitize-recover=all)
   add_compile_options(${sanitizers} -O1 -gline-tables-only -fno-omit-frame-pointer)
+  add_compile_options(-Wno-deprecated-declarations) # Clang finds them inside GCC's library
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(${sanitizers})
 endif()
 if(ONEPATH_SANITIZE STREQUAL QUICK)
-  add_compile_options(-fsanitize-address-use-after-return=never
-    "-fsanitize-ignorelist=${CMAKE_CURRENT_LIST_DIR}/unchecked_headers.txt")
+  add_compile_options("-fsanitize-ignorelist=${CMAKE_CURRENT_LIST_DIR}/unchecked_headers.txt")
   string(APPEND CMAKE_CXX_COMPILE_OBJECT " -O0") # last, so that it overrules each target's own level
   set(ONEPATH_KERNEL_OPTIONS -Xclang -O1) # for the few files that are 100 times slower without
 endif()

@@ -1,4 +1,5 @@
 import os
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,19 @@ from clouds import Site
 from onepath_bench.onepath import Onepath
 from programs import EXECUTABLE, onepath
 from workbench import Workbench
+
+
+def pytest_collection_modifyitems(config, items):
+    """A quick run takes the first and the last case of each test that is not large."""
+    if "ONEPATH_QUICK_TESTS" not in os.environ:
+        return
+    cases = defaultdict(list)
+    for item in items:
+        if not item.get_closest_marker("large") and "cuda" not in item.name.partition("[")[2]:
+            cases[item.nodeid.partition("[")[0]].append(item)
+    kept = {item for each in cases.values() for item in (each[0], each[-1])}
+    config.hook.pytest_deselected(items=[item for item in items if item not in kept])
+    items[:] = [item for item in items if item in kept]
 
 
 @pytest.fixture(scope="session", params=["cpu", "cuda"])

@@ -176,6 +176,7 @@ def test_least_squares_are_numpys(sheet):
     assert sheet.report["jobs"][0]["steps"][-2]["result"] == {"rank": 2}
 
 
+@pytest.mark.large
 def test_results_do_not_depend_on_the_thread_count(tmp_path):
     sheet = Sheet(tmp_path)
     a = sheet.step("array.random", shape=[700, 700], dtype="float32")

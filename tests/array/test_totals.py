@@ -55,6 +55,7 @@ def test_extremes_keep_nan_ties_and_whole_64_bit_numbers(sheet):
     sheet.run()
 
 
+@pytest.mark.large
 def test_the_mean_of_20_million_ones_is_exactly_1(sheet):
     drawn = sheet.step(
         "array.random", shape=20_000_000, distribution="integers", low=1, high=2, dtype="int8"

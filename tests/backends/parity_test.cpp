@@ -7,6 +7,7 @@
 
 #include "support/engine.hpp"
 #include "support/gpu.hpp"
+#include "support/skipping.hpp"
 
 namespace onepath::test {
 namespace {
@@ -162,7 +163,8 @@ void check_parity(const char* backend, std::int64_t vector_target = 0) {
 TEST_CASE("each built-in operator gives the CPU's answer on sim") { check_parity("sim"); }
 GPU_TEST_CASE("each built-in operator gives the CPU's answer on cuda") { check_parity("cuda"); }
 
-TEST_CASE("each built-in operator gives one answer at every vector width") {
+TEST_CASE("each built-in operator gives one answer at every vector width" *
+          doctest::skip(is_quick())) {
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     INFO(std::string(hwy::TargetName(target)));
     check_parity("cpu", target);

@@ -1,5 +1,6 @@
 // Whatever goes wrong on a device, a batch ends with the clean run's bytes or a clear error. `sim`
 // aborts if memory is leaked, or used out of order.
+#include "support/skipping.hpp"
 #include "support/tables.hpp"
 
 namespace onepath::test {
@@ -84,7 +85,7 @@ TEST_CASE("a fault at each allocation, copy and kernel in turn leaves whole outp
         // A fault that lasts always shows, so the first that does not is past the last call.
         int call = 1;
         for (; check_fault(scenario, fmt::format(",fail={}:{}-", kind, call), backend, clean);
-             ++call) {
+             call += is_quick() ? 1 + call : 1) {
           check_fault(scenario, fmt::format(",fail={}:{}", kind, call), backend, clean);
           check_fault(scenario, fmt::format(",fail={}:{}-{}", kind, call, call + 1), backend,
                       clean);

@@ -74,6 +74,7 @@ def assert_same_bytes(found, expected, what):
     np.testing.assert_array_equal(found, expected, err_msg=what, strict=True)
 
 
+@pytest.mark.large
 def test_threads_and_paths_change_no_byte(on_cpu, tmp_path, backend):
     options = ["--backend=sim", "--threads=3"] if backend == "cpu" else ["--backend=cuda"]
     results = run_chains(tmp_path, PICTURES, CHAINS, *options)

@@ -4,6 +4,7 @@ set(points "${PROJECT_SOURCE_DIR}/plugins/points")
 onepath_add_plugin(reference FOLDER lib/onepath/reference
   CPU_SOURCES reference_plugin.cpp "${points}/features/features.cpp" "${points}/search/reach.cpp")
 target_include_directories(reference_cpu PRIVATE "${points}")
+target_compile_options(reference_cpu PRIVATE -O2 ${ONEPATH_KERNEL_OPTIONS})
 onepath_unify_sources(reference_cpu)
 
 onepath_add_suite(points GPU

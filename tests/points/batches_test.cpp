@@ -8,6 +8,7 @@
 #include "runner.hpp"
 #include "support/gpu.hpp"
 #include "support/scratch_folder.hpp"
+#include "support/skipping.hpp"
 #include "support/traffic_jam.hpp"
 
 namespace onepath::test {
@@ -89,7 +90,9 @@ std::vector<Cloud> small_clouds() {
   return clouds;
 }
 
-TEST_CASE("every cloud gives the same features in chunks") { check_all_in_chunks("sim"); }
+TEST_CASE("every cloud gives the same features in chunks" * doctest::skip(is_quick())) {
+  check_all_in_chunks("sim");
+}
 GPU_TEST_CASE("every cloud gives the same features in chunks on cuda") {
   check_all_in_chunks("cuda");
 }

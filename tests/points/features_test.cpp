@@ -5,6 +5,7 @@
 #include "oracle.hpp"
 #include "runner.hpp"
 #include "support/gpu.hpp"
+#include "support/skipping.hpp"
 
 namespace onepath::test {
 namespace {
@@ -79,7 +80,7 @@ void check_million_copies(const core::Settings& settings) {
   }
 }
 
-TEST_CASE("the plain kernel agrees with brute force on every cloud") {
+TEST_CASE("the plain kernel agrees with brute force on every cloud" * doctest::skip(is_quick())) {
   for (const Cloud& cloud : all_clouds(700)) {
     for (const int k : {0, 5, 20})
       check_against_brute_force(cloud, k, {"cpu"}, "reference.features");
@@ -94,7 +95,7 @@ GPU_TEST_CASE("on the GPU, clouds of no, one, k and a leaf's worth of points get
 }
 
 // A search that compared all pairs would not finish.
-TEST_CASE("a million copies of one point have degenerate features") {
+TEST_CASE("a million copies of one point have degenerate features" * doctest::skip(is_quick())) {
   check_million_copies({"cpu"});
 }
 GPU_TEST_CASE("on the GPU, a million copies of one point have degenerate features") {

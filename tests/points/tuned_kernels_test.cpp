@@ -7,6 +7,7 @@
 
 #include "runner.hpp"
 #include "support/gpu.hpp"
+#include "support/skipping.hpp"
 
 namespace onepath::test {
 namespace {
@@ -51,7 +52,19 @@ void check_all_clouds(const std::string& backend) {
   for (const Cloud& cloud : all_clouds(40'000)) check_on(backend, cloud, by_k(20));
 }
 
-TEST_CASE("the CPU kernel equals the plain kernel") { check_all_clouds("cpu"); }
+TEST_CASE("the CPU kernel equals the plain kernel" * doctest::skip(is_quick())) {
+  check_all_clouds("cpu");
+}
+
+// 2,500 points overflow the smaller table of candidates.
+TEST_CASE("the CPU kernel equals the plain kernel on small clouds") {
+  for (const Cloud& cloud : all_clouds(2500)) check_on("cpu", cloud, by_k(20));
+  for (const Cloud& cloud : all_clouds(200)) {
+    check_on("cpu", cloud, by_k(70));
+    check_on("cpu", cloud, by_radius(cloud.radius));
+  }
+}
+
 GPU_TEST_CASE("the CUDA kernel equals the plain kernel") { check_all_clouds("cuda"); }
 
 GPU_TEST_CASE("the CUDA kernel equals the CPU kernel on clouds of four levels") {
@@ -62,7 +75,7 @@ GPU_TEST_CASE("the CUDA kernel equals the CPU kernel on clouds of four levels") 
   }
 }
 
-TEST_CASE("features do not depend on the vector width") {
+TEST_CASE("features do not depend on the vector width" * doctest::skip(is_quick())) {
   std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
   for (const Cloud& cloud : all_clouds(1500)) {
     for (const std::string& neighborhood : {by_k(20), by_k(70), by_radius(cloud.radius)}) {
@@ -80,7 +93,8 @@ TEST_CASE("features do not depend on the vector width") {
   }
 }
 
-TEST_CASE("features do not depend on the thread count, nor on running on a device") {
+TEST_CASE("features do not depend on the thread count, nor on running on a device" *
+          doctest::skip(is_quick())) {
   const Cloud cloud = ordinary(150'000);
   const Columns want = features_of(cloud, by_k(20), {.backend = "cpu", .threads = 1}).columns;
   for (const int threads : {2, 7})

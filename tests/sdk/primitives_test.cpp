@@ -8,6 +8,7 @@
 
 #include "support/engine.hpp"
 #include "support/gpu.hpp"
+#include "support/skipping.hpp"
 
 namespace onepath::test {
 namespace {
@@ -149,7 +150,8 @@ TEST_CASE("the primitives stay within the scratch memory that they name") {
   }
 }
 
-TEST_CASE("the primitives give the same bits for every thread count, and on sim") {
+TEST_CASE("the primitives give the same bits for every thread count, and on sim" *
+          doctest::skip(is_quick())) {
   check_same_bits({{.backend = "cpu", .threads = 2},
                    {.backend = "cpu", .threads = 7},
                    {.backend = "sim", .threads = 3}});

@@ -1,5 +1,6 @@
 """The executable under test, the programs that it is held to, and the public files."""
 
+import functools
 import json
 import os
 import shutil
@@ -33,13 +34,18 @@ def onepath(*arguments: str | Path, status: int = 0) -> subprocess.CompletedProc
     return run(EXECUTABLE, *arguments, status=status)
 
 
-def schema_faults(kind: str, document: Any) -> list[str]:
-    """What a standard validator finds against one of the published schemas."""
+@functools.cache
+def _validator(kind: str) -> Any:
     jsonschema = pytest.importorskip("jsonschema")
     schema = json.loads((ROOT / "schemas" / f"{kind}.schema.json").read_text())
     validator = jsonschema.validators.validator_for(schema)
     validator.check_schema(schema)
-    return [f"{each.json_path}: {each.message}" for each in validator(schema).iter_errors(document)]
+    return validator(schema)
+
+
+def schema_faults(kind: str, document: Any) -> list[str]:
+    """What a standard validator finds against one of the published schemas."""
+    return [f"{each.json_path}: {each.message}" for each in _validator(kind).iter_errors(document)]
 
 
 def features_pipeline(folder: Path, **parameters: Any) -> Path:

@@ -93,6 +93,7 @@ def test_layers_that_no_step_touches_are_neither_decoded_nor_encoded(host):
         ("gps_time < 5 or gps_time == 149999 or gps_time >= 150000", 1, 2),
     ],
 )
+@pytest.mark.large
 def test_chunks_that_lose_no_point_are_copied(host, condition, whole_chunks, chunks):
     pytest.importorskip("laszip")
     cloud = noise(6, 160_000)

@@ -6,6 +6,7 @@ import shutil
 
 import laspy
 import numpy as np
+import pytest
 
 from programs import EXAMPLES, EXECUTABLE, ROOT, run
 
@@ -18,11 +19,13 @@ def follow(page, tmp_path, monkeypatch):
     run("bash", "-e", "-c", "".join(block for block in blocks if not block.startswith("tools/")))
 
 
+@pytest.mark.large
 def test_the_readmes_commands_run_in_order(tmp_path, monkeypatch):
     follow("README.md", tmp_path, monkeypatch)
     assert len(list(tmp_path.glob("turned/*"))) == 36
 
 
+@pytest.mark.large
 def test_the_tutorial_finds_the_samples_ground(tmp_path, monkeypatch):
     follow("docs/tutorial.md", tmp_path, monkeypatch)
     assert len(list(tmp_path.glob("out/*"))) == len(list(tmp_path.glob("fine/*"))) == 12

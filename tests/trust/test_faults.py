@@ -99,12 +99,14 @@ def test_a_disk_that_fills_at_any_write_flush_or_rename(survey):
     ],
 )
 def test_no_writer_passes_over_a_write_that_fails(tmp_path, source, formats):
+    # With no room for its own kilobyte, LLVM's OpenMP leaves a file that crashes later runs.
+    backend = EXECUTABLE.parents[1] / "lib/onepath/backends/cpu.backend.so"
+    least = 1024 if b"libomp.so" in backend.read_bytes() else 0
     for extension in formats.split():
         output = tmp_path / f"a.{extension}"
         onepath("apply", source, "-o", output)
         before = output.read_bytes()
-        # With no room for its own kilobyte, LLVM's OpenMP leaves a file that crashes later runs.
-        for room in (1024, max(1024, len(before) // 2), len(before) - 1):
+        for room in (least, max(least, len(before) // 2), len(before) - 1):
             command = [EXECUTABLE, "apply", source, "-o", output, "--overwrite"]
             assert "too large" in run("prlimit", f"--fsize={room}", *command, status=1).stderr
             assert contents(tmp_path, hidden=True) == {output.name: before}

@@ -102,6 +102,7 @@ RecordAssembler::RecordAssembler(const Envelope& source, int point_format, const
       length_(PointFormat::of(point_format).size) {
   Unplaced unplaced(cloud);
   plan_standard(source, point_format, unplaced);
+  default_to_last_returns();
   for (const auto& [old, descriptor] : extra_fields(source)) {
     const Column* column = unplaced.find(old.name);
     if (column == nullptr && !unplaced.omits(old)) {
@@ -122,9 +123,17 @@ RecordAssembler::RecordAssembler(const Envelope& source, int point_format, const
   }
 }
 
+// A point is the last of its pulse, unless told otherwise.
+void RecordAssembler::default_to_last_returns() {
+  const auto name_of = [](const Feed& feed) -> auto& { return feed.field.name; };
+  const auto number = std::ranges::find(standard_, "return_number", name_of);
+  const auto count = std::ranges::find(standard_, "number_of_returns", name_of);
+  if (number == standard_.end() || count == standard_.end()) return;
+  if (count->column == nullptr && !count->source) count->column = number->column;
+}
+
 void RecordAssembler::plan_standard(const Envelope& source, int point_format, Unplaced& columns) {
   std::vector<Field> left = source.fields();
-  const Column* return_numbers = nullptr;
   for (const Field& field : PointFormat::of(point_format).fields()) {
     Feed feed{field};
     const auto old = std::ranges::find_if(left, [&](const Field& each) {
@@ -138,10 +147,6 @@ void RecordAssembler::plan_standard(const Envelope& source, int point_format, Un
       left.erase(old);
     }
     if (feed.column == nullptr && !feed.source) feed.column = columns.take_other_angle(field);
-    // A point is the last of its pulse, unless told otherwise.
-    if (field.name == "return_number") return_numbers = feed.column;
-    if (field.name == "number_of_returns" && feed.column == nullptr && !feed.source)
-      feed.column = return_numbers;
     if (kept_length_ == 0 || !feed.source) standard_.push_back(feed);
   }
   for (const Field& old : left) {

@@ -41,6 +41,7 @@ class RecordAssembler {
  private:
   class Unplaced;
 
+  void default_to_last_returns();
   void plan_standard(const Envelope& source, int point_format, Unplaced& columns);
   void append(const Column& column);
 

@@ -1,7 +1,6 @@
 // Builds the index of a small cloud with one block, inside a kernel that goes on to use it.
 //
-// It sorts by the first word of each Hilbert position, where build_tree.hpp takes them all. Any
-// order gives the same neighbours.
+// It sorts by the top word of each Hilbert position alone. Any order gives the same neighbours.
 #pragma once
 
 #include "search/coordinates.hpp"

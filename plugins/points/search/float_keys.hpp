@@ -1,6 +1,6 @@
 // The float32 arithmetic of the tuned searches, and the bounds that keep them exact.
 //
-// A group of nearby queries measures in float32, from its first query. For a true squared distance
+// A group of nearby queries measures in float32, from any one origin. For a true squared distance
 // D, the computed F obeys |sqrt F - sqrt D| <= 2^-20 sqrt D + 2^-21 q, where q is the query's
 // distance from that origin. So each of F and D is at most the other times (1 + 2^-16), plus
 // 2^-24 q^2. Applying that twice: if k points have F <= kth, then all of the true k nearest have
@@ -31,10 +31,10 @@ inline constexpr float trusted_square = 0x1p54F;
 // can only shorten a distance, and leaves it far beyond `trusted_square`.
 struct alignas(16) Frame {
   Frame() = default;
-  ONEPATH_INLINE Frame(const Point& first_query, const Metric& metric) {
+  ONEPATH_INLINE Frame(const Point& from, const Metric& metric) {
     constexpr std::int32_t reach = 1 << 30;
     for (int axis = 0; axis < 3; ++axis) {
-      origin[axis] = first_query.at[axis];
+      origin[axis] = from.at[axis];
       low[axis] = std::max(origin[axis], INT32_MIN + reach) - reach;
       high[axis] = std::min(origin[axis], INT32_MAX - reach) + reach;
       step[axis] = metric.narrow_step[axis];

@@ -6,7 +6,8 @@ from pathlib import Path
 import laspy
 import numpy as np
 
-from onepath_bench.inputs import Floats, repeat_block
+from onepath_bench.answers import Floats
+from onepath_bench.inputs import repeat_block
 from onepath_bench.onepath import FEATURES_JOB
 from onepath_bench.processes import cost_of
 from onepath_bench.results import BenchError, Heading, Measurement, Result, Score

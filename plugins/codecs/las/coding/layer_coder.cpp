@@ -48,9 +48,11 @@ Coder code_by_link(Coder start, Strided values, std::span<const LayerCoder::Link
   return {std::move(coder)};
 }
 
-template <class Track>
-void decode_quickly(ByteView stream, Strided values, std::span<const Context> contexts) {
-  with_bit_instructions([&] { code_by_channel<Track>(Decoder(stream), values, contexts); });
+// For the layers that, with the first, take most of a tile's time. It is slow to compile.
+template <class Track, class Coder>
+Coder code_quickly(Coder start, Strided values, std::span<const Context> contexts) {
+  return with_bit_instructions(
+      [&] { return code_by_channel<Track>(std::move(start), values, contexts); });
 }
 
 template <class Value, class Mark>
@@ -92,10 +94,10 @@ Coder LayerCoder::code(Layer::Kind kind, Coder coder, Strided values) {
   const auto by_channel = [&](auto* loop) { return loop(std::move(coder), values, contexts_); };
   const auto by_link = [&](auto* loop) { return loop(std::move(coder), values, links()); };
   switch (kind) {
-    case Layer::z: return by_channel(code_by_channel<HeightTrack, Coder>);
+    case Layer::z: return by_channel(code_quickly<HeightTrack, Coder>);
     case Layer::classification: return by_channel(code_by_channel<ClassTrack, Coder>);
     case Layer::flags: return by_channel(code_by_channel<FlagTrack, Coder>);
-    case Layer::intensity: return by_channel(code_by_channel<IntensityTrack, Coder>);
+    case Layer::intensity: return by_channel(code_quickly<IntensityTrack, Coder>);
     case Layer::scan_angle: return by_channel(code_by_channel<AngleTrack, Coder>);
     case Layer::user_data: return by_channel(code_by_channel<UserDataTrack, Coder>);
     case Layer::point_source: return by_channel(code_by_channel<SourceTrack, Coder>);
@@ -122,10 +124,6 @@ std::vector<Bytes> LayerCoder::encode_extra(Strided values, std::size_t size) {
 
 void LayerCoder::decode(const Layer& layer, ByteView stream, Strided values) {
   if (stream.empty() || values.rows == 1) return values.repeat_first(layer.size);
-  // With the first layer, these two are most of a tile's time.
-  if (layer.kind == Layer::z) return decode_quickly<HeightTrack>(stream, values, contexts_);
-  if (layer.kind == Layer::intensity)
-    return decode_quickly<IntensityTrack>(stream, values, contexts_);
   code(layer.kind, Decoder(stream), values);
 }
 
