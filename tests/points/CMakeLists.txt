@@ -23,3 +23,4 @@ onepath_add_suite(points GPU
 target_compile_options(test_points PRIVATE -O2) # for the brute force
 target_include_directories(test_points PRIVATE "${points}" "${points}/..")
 add_dependencies(test_points reference_cpu point_io_cpu points_cpu cpu_backend sim_backend)
+set_tests_properties(points PROPERTIES COST 50) # the longest, so that it starts first
