@@ -106,7 +106,7 @@ add_library(onepath_report STATIC
   report/units.cpp)
 target_link_libraries(onepath_report PUBLIC onepath_core)
 
-# The kernels are elsewhere, and more optimization gains these nothing.
+# The kernels are elsewhere, and -O3 is slower to compile.
 target_compile_options(onepath_core PRIVATE -O2)
 target_compile_options(onepath_report PRIVATE -O2)
 onepath_unify_sources(onepath_core onepath_report APART job pipeline)
